@@ -1,17 +1,21 @@
 """The kernel against a prover that cheats."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 from gmpy2 import mpq
-from regretproof.kernel.checking import Kernel, Rejected, Theorem
+from regretproof.base.budget import Budget
+from regretproof.kernel.arithmetic import EVIDENT
+from regretproof.kernel.checking import Kernel, Rejected, Theorem, read
 from regretproof.kernel.derivations import Argument, Certificate, Line, Use
 from regretproof.kernel.formulas import FALSE, TRUE
 from regretproof.kernel.terms import ONE, Poly, Sort, as_poly, atom
 from regretproof.language import find_claim, fix, parse, rational
 from regretproof.language.games import EXPERTS, GAMES
 from regretproof.prove.attempts import Prover
+from regretproof.prove.certifying import refutation
 from regretproof.prove.planning import Effort
 
 HALVING = """
@@ -52,17 +56,25 @@ def last_line(change):
     return tamper
 
 
+def givens(goal):
+    return [Use("given", k) for k in range(len(goal.givens))]
+
+
+def by_using(system, goal, *uses):
+    """A line with the refutation that it would have if every claim could be cited, and every term were well formed."""
+    claims = {claim.name: claim for claim in system.claims}
+    facts = []
+    for use in uses:
+        with suppress(Rejected):
+            facts.append(read(use, goal, [], claims, claims))
+    return Line(goal.formula, uses, refutation([*facts, ~goal.formula], Budget()) or EVIDENT)
+
+
 def by_citing(system, name, *uses, inductive=False):
     """An argument that claims to reach each goal from the givens and these uses."""
     claim = find_claim(system, name)
     goals = Kernel(system).goals(claim.scope).of_claim(claim, inductive=inductive)
-    lines = [
-        Line(
-            goal.formula,
-            (*(Use("given", k) for k in range(len(goal.givens))), *(u for u in uses if u.source in goal.views)),
-        )
-        for goal in goals
-    ]
+    lines = [by_using(system, goal, *givens(goal), *(u for u in uses if u.source in goal.views)) for goal in goals]
     return Argument(claim, inductive, tuple((line,) for line in lines))
 
 
@@ -91,6 +103,7 @@ def test_an_honest_certificate_is_accepted(honest):
         last_line(lambda lines: (replace(lines[-1], uses=(Use("after", "potential"),)),)),
         last_line(lambda lines: (replace(lines[-1], uses=(Use("lemma", "consistent"),)),)),
         last_line(lambda lines: (*lines[:-1], replace(lines[-1], method="trust me"))),
+        last_line(lambda lines: tuple(replace(line, refutation=EVIDENT) for line in lines)),
     ],
 )
 def test_a_tampered_argument_falls_with_all_that_rests_on_it(honest, tamper):
@@ -159,15 +172,13 @@ def test_a_scope_with_runs_cannot_be_called_empty(honest):
     system = honest[0]
     (goal,) = Kernel(system).goals(system.scope).of_no_run()
     with pytest.raises(Rejected):
-        Kernel(system).check_no_run(
-            system.scope, [(Line(FALSE, tuple(Use("given", k) for k in range(len(goal.givens)))),)]
-        )
+        Kernel(system).check_no_run(system.scope, [(by_using(system, goal, *givens(goal)),)])
 
 
 def test_a_lemmas_n_is_not_the_number_of_indices():
     system = parse("lemma bad: n >= 1 for n in nat")
     (goal,) = Kernel(system).goals(system.claims[0].scope).of_claim(system.claims[0], inductive=False)
-    line = Line(goal.formula, (Use("rule", "lift", (ONE,)),))
+    line = by_using(system, goal, Use("rule", "lift", (ONE,)))
     assert not accepted(system, Certificate((Argument(system.claims[0], False, ((line,),)),), {}, {}))
 
 
@@ -192,9 +203,8 @@ def forged(text, *formulas):
     (claim,) = system.claims
     moments = Kernel(system).goals(claim.scope)
     (goal,) = moments.of_claim(claim, inductive=False)
-    givens = tuple(Use("given", k) for k in range(len(goal.givens)))
     uses = tuple(each(moments.start.meaning.values["v"]) for each in formulas)
-    line = Line(goal.formula, givens + uses, "nlsat")
+    line = by_using(system, goal, *givens(goal), *uses)
     return accepted(system, Certificate((Argument(claim, False, ((line,),)),), {}, {}))
 
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from ..language.system import Claim, Scope, System
+from .arithmetic import refutes
 from .derivations import Certificate, Derivation, Use, cites, rebuilt_line
 from .formulas import Formula, instance
 from .goals import Goal, Goals, View, applied, cited
@@ -29,9 +30,9 @@ class Rejected(Exception):
 
 @dataclass(frozen=True)
 class Leaf:
-    """An SMT-LIB script that z3 found contradictory."""
+    """Formulas that cannot hold together: a line's facts, and last its negation."""
 
-    script: str
+    formulas: tuple[Formula, ...]
     linear: bool
 
 
@@ -145,9 +146,13 @@ class Kernel:
         leaves = []
         for line in derivation:
             facts = [instance(read(use, goal, shown, earlier, claims), use.index) for use in line.uses]
-            is_linear = line.method == "linear"
-            leaf = Leaf(Encoder(is_linear).script([*facts, ~line.formula]), is_linear)
-            if line.method not in METHODS or not contradictory(leaf.script, line.method):
+            leaf = Leaf((*facts, ~line.formula), line.method == "linear")
+            if leaf.linear:
+                is_confirmed = refutes(line.refutation, leaf.formulas)
+            else:
+                script = Encoder(linear=False).script(leaf.formulas)
+                is_confirmed = line.method in METHODS and contradictory(script, line.method)
+            if not is_confirmed:
                 raise Rejected(f"line {len(shown) + 1} of a derivation was not confirmed")
             shown.append(line.formula)
             leaves.append(leaf)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ..language.system import Claim, Scope
+from .arithmetic import EVIDENT, Refutation
 from .formulas import Formula, rebuilt_formula
 from .functions import rebuilt, rebuilt_index
 from .terms import EVERY, Index, Poly
@@ -31,17 +32,21 @@ class Use:
 
 @dataclass(frozen=True)
 class Line:
-    """A formula that follows, for every i, from its uses by arithmetic alone."""
+    """A formula that follows, for every i, from its uses by arithmetic alone.
+
+    The `refutation` is of their facts together with its negation.
+    """
 
     formula: Formula
     uses: tuple[Use, ...]
+    refutation: Refutation = EVIDENT
     method: str = "linear"
 
 
 def rebuilt_line(line: Line) -> Line:
     """The line with every term made again, so that all of them are in the kernel's normal form."""
     uses = (Use(use.source, use.name, tuple(map(rebuilt, use.terms)), rebuilt_index(use.index)) for use in line.uses)
-    return Line(rebuilt_formula(line.formula), tuple(uses), line.method)
+    return Line(rebuilt_formula(line.formula), tuple(uses), line.refutation, line.method)
 
 
 # Its last line is the goal.

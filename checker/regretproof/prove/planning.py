@@ -367,7 +367,7 @@ class Planner:
                 fact = MeanProver(goal.averaging, facts, context_of).prove(goal.formula, budget)
             else:
                 fact = prove(goal.formula, context_of(facts), budget)
-            return derivation(fact, goal, cited_claims, self.solvers) if fact else None
+            return derivation(fact, goal, cited_claims, self.solvers, self.deadline) if fact else None
         except (Unjustified, ArithmeticError, LookupError, ValueError) as fault:
             warnings.warn(f"The prover met a fault of its own: {fault!r}. Please report this.", stacklevel=1)
             return None

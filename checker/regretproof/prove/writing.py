@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from ..base.budget import Budget
+from ..base.budget import GRACE, Budget, Exhausted
 from ..kernel.checking import read
 from ..kernel.derivations import Derivation, Line, Use
-from ..kernel.formulas import Formula, instance
+from ..kernel.formulas import Formula, Junction, instance
 from ..kernel.goals import Goal
-from ..kernel.terms import EVERY, Index
+from ..kernel.terms import EVERY, Index, OutOfReach
 from ..language.system import Claim
+from .certifying import refutation
 from .facts import Fact
 from .solving import Solvers
+
+WORK_OF_A_LINE = 50_000_000
 
 
 class Unjustified(Exception):
     """The reasons recorded for a fact do not imply it, which is a fault of the prover's."""
 
 
-def derivation(fact: Fact, goal: Goal, claims: Mapping[str, Claim], solvers: Solvers) -> Derivation:
+def derivation(fact: Fact, goal: Goal, claims: Mapping[str, Claim], solvers: Solvers, deadline: float) -> Derivation:
     writer = _Writer(goal, claims, solvers)
     writer.line(fact)
-    return writer.needed()
+    return writer.needed(deadline + GRACE)
 
 
 class _Writer:
@@ -31,6 +34,7 @@ class _Writer:
         self.goal, self.claims, self.solvers = goal, claims, solvers
         self.lines: list[Line] = []
         self.numbers: dict[Fact, int] = {}
+        self.cores: dict[int, list[Formula]] = {}  # For each line, the parts of its facts and negation that clash.
 
     def line(self, fact: Fact) -> int:
         if fact not in self.numbers:
@@ -38,7 +42,7 @@ class _Writer:
             self._collect(fact, EVERY, uses, set())
             needed = self._core(fact.formula, list(uses)) if fact.method == "linear" else ()
             self.numbers[fact] = len(self.lines)
-            self.lines.append(Line(fact.formula, needed, fact.method))
+            self.lines.append(Line(fact.formula, needed, method=fact.method))
         return self.numbers[fact]
 
     def _collect(self, fact: Fact, index: Index, uses: dict[Use, None], seen: set[tuple[Fact, Index]]) -> None:
@@ -58,13 +62,16 @@ class _Writer:
     def _core(self, formula: Formula, uses: list[Use]) -> tuple[Use, ...]:
         shown = [line.formula for line in self.lines]
         facts = [instance(read(use, self.goal, shown, self.claims, self.claims), use.index) for use in uses]
+        parts = [(owner, part) for owner, each in enumerate([*facts, ~formula]) for part in _conjuncts(each)]
         with self.solvers.borrowed() as solver:
-            core = solver.core([*facts, ~formula], Budget())
+            core = solver.core([part for _, part in parts], Budget())
         if core is None:
             raise Unjustified
-        return tuple(uses[position] for position in core if position < len(uses))
+        self.cores[len(self.lines)] = [parts[position][1] for position in core]
+        owners = {parts[position][0] for position in core}
+        return tuple(use for owner, use in enumerate(uses) if owner in owners)
 
-    def needed(self) -> Derivation:
+    def needed(self, deadline: float) -> Derivation:
         keep = {len(self.lines) - 1}
         for number in reversed(range(len(self.lines))):
             if number in keep:
@@ -74,4 +81,27 @@ class _Writer:
         def renumbered(use: Use) -> Use:
             return replace(use, name=numbers[int(use.name)]) if use.source in ("line", "mean") else use
 
-        return tuple(replace(self.lines[old], uses=tuple(map(renumbered, self.lines[old].uses))) for old in numbers)
+        lines = (self._certified(old, deadline) for old in numbers)
+        return tuple(replace(line, uses=tuple(map(renumbered, line.uses))) for line in lines)
+
+    def _certified(self, number: int, deadline: float) -> Line:
+        if number not in self.cores:
+            return self.lines[number]
+        budget = Budget(WORK_OF_A_LINE, deadline=deadline)
+        try:
+            found = refutation(self.cores[number], budget)
+        except Exhausted:
+            if budget.work >= 0:
+                raise
+            raise OutOfReach("a step of the proof has too many cases to write out") from None
+        if found is None:
+            raise Unjustified
+        return replace(self.lines[number], refutation=found)
+
+
+def _conjuncts(formula: Formula) -> Iterator[Formula]:
+    if isinstance(formula, Junction) and formula.conjunctive:
+        for part in formula.parts:
+            yield from _conjuncts(part)
+    else:
+        yield formula
