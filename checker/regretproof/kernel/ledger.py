@@ -39,6 +39,12 @@ def product(a: Poly, b: Poly) -> Formula:
 
 
 @entry
+def square(a: Poly) -> Formula:
+    """a ** 2 >= 0."""
+    return compare(a * a, ">=")
+
+
+@entry
 def quotient(a: Poly, b: Poly) -> Formula:
     """If b != 0 then (a / b) b = a."""
     return implies(compare(b, "!="), compare(over(a, b) * b, "==", a))

@@ -23,7 +23,7 @@ from .outcomes import Cause, Obstacle, ProofPart
 from .pieces import smallest_piece
 from .planning import CannotFollow, Effort, Failure, Planner
 
-_ROUTINE_RULES = ("product", "gap", "largest", "quotient", "maximum")
+_ROUTINE_RULES = ("product", "square", "gap", "largest", "quotient", "maximum")
 
 
 @dataclass(frozen=True)

@@ -155,6 +155,6 @@ def incidental(formula: Formula, *reasons: Reason) -> Fact:
     return Fact(formula, reasons, incidental=True)
 
 
-def square_of(value: Poly) -> tuple[Use, Use]:
+def square_of(value: Poly) -> tuple[Use]:
     """Why its square is not negative."""
-    return rule("product", value, value), rule("product", -value, -value)
+    return (rule("square", value),)

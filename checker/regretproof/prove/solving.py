@@ -83,9 +83,9 @@ class Solvers:
             self._idle.append(lent)
 
 
-def is_tautology(formula: Formula, method: str, resources: int, budget: Budget) -> bool:
-    """Whether this nonlinear solver says so. The kernel will ask it exactly the same question."""
-    answer, used = _nonlinear_answer(Encoder(linear=False).script([~formula]), method, resources)
+def seem_contradictory(formulas: Sequence[Formula], method: str, resources: int, budget: Budget) -> bool:
+    """Whether this nonlinear solver says so, which proves nothing."""
+    answer, used = _nonlinear_answer(Encoder(linear=False).script(formulas), method, resources)
     if answer != "unsat":
         budget.spend(_WORK_OF_A_CONTEXT + used * _WORK_OF_A_RESOURCE)
     return answer == "unsat"
@@ -95,4 +95,4 @@ def is_tautology(formula: Formula, method: str, resources: int, budget: Budget) 
 def _nonlinear_answer(script: str, method: str, resources: int) -> tuple[str, int]:
     engine = solver(script, method, resources, NONLINEAR_SECONDS)
     answer = str(engine.check())
-    return answer, resources if answer == "unknown" else engine.statistics().get_key_value("rlimit count")
+    return answer, resources if answer == "unknown" else getattr(engine.statistics(), "rlimit_count", 0)

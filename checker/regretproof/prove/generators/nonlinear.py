@@ -1,22 +1,26 @@
 """The last resort: z3's nonlinear solvers, on small groups of facts, since they drown when they are given everything.
 
-No other generator depends on this one, and only this one makes lines that are not linear.
+They only say which group is contradictory. `positivity` then finds out why, or else the search goes on.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 
-from ...kernel.formulas import FALSE, some
-from ...kernel.terms import Atom
+from ...base.budget import Budget, Exhausted
+from ...kernel.formulas import FALSE, every
+from ...kernel.terms import Atom, OutOfReach
 from ..facts import Fact
 from ..prices import GAMBLE, LAST_RESORT, STEP
 from ..search import Search
-from ..solving import is_tautology
+from ..solving import seem_contradictory
 
 MAX_ATOMS = 18
 MAX_FACTS = 70
 MAX_RESIDUE_ATOMS = 7
+WORK_OF_A_PROOF = 8_000_000
+SHARE_OF_A_FAILURE = 0.25
 _ALGEBRAIC = ("over", "sqrt", "max", "floor", "zero", "nonnegative")
 
 
@@ -89,16 +93,19 @@ def _degree(fact: Fact) -> int:
 
 
 def _ask(search: Search, facts: list[Fact], method: str, resources: int) -> None:
-    def contradict(group: list[Fact], resources: int) -> bool:
-        return is_tautology(some(~fact.formula for fact in group), method, resources, search.budget)
-
-    if all(_degree(fact) <= 1 for fact in facts) or not contradict(facts, resources):
+    formulas = [fact.formula for fact in facts]
+    if all(_degree(fact) <= 1 for fact in facts) or not seem_contradictory(formulas, method, resources, search.budget):
         return
-    # Drop the file's facts that are not needed, so that a claim lists what it really used.
-    spare = [fact for fact in facts if not fact.incidental and fact not in search.denials and len(fact.atoms) > 1]
-    with search.budget.waived():
-        for fact in spare[:8]:
-            fewer = [each for each in facts if each is not fact]
-            if contradict(fewer, resources // 4):
-                facts = fewer
-    search.tell(Fact(FALSE, (Fact(some(~fact.formula for fact in facts), method=method), *facts)))
+    from ..positivity.splitting import Splitter  # Only now, since NumPy is slow to import.
+
+    # The goal is known to be true, so its proof has a budget of its own, and the search pays only for a failure.
+    budget = Budget(WORK_OF_A_PROOF, deadline=search.budget.deadline)
+    splitter = Splitter(
+        lambda group: seem_contradictory(group, method, resources, budget), search.context.solvers, budget
+    )
+    with suppress(Exhausted, OutOfReach):
+        needed = splitter.trimmed(formulas)
+        if search.is_first(Splitter, frozenset(needed)) and (denial := splitter.denial(every(needed))):
+            search.tell(Fact(FALSE, (denial, *(fact for fact in facts if fact.formula in needed))))
+            return
+    search.budget.spend((WORK_OF_A_PROOF - budget.work) * SHARE_OF_A_FAILURE)

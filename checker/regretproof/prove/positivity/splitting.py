@@ -1,0 +1,262 @@
+"""From contradictory formulas to a proof, by cases that are each simpler than the whole.
+
+Each case ends in a tautology, a short line of its own, that follows by linear arithmetic from a few rules and from the
+tautologies of its own cases. A step only proposes rules and cases: the linear solver says which of them were needed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, product
+from typing import NamedTuple
+
+from ...base.budget import Budget
+from ...kernel.derivations import Use
+from ...kernel.formulas import TRUE, Formula, Junction, Relation, compare, every, relations, some
+from ...kernel.ledger import LEDGER
+from ...kernel.terms import ZERO, Atom, Poly, Sort, divided, term
+from ..algebra import exact_quotient, exponent, factors, supposing
+from ..facts import Fact, rule
+from ..solving import Solvers
+from .identities import Identities
+
+MAX_DEPTH = 40
+MAX_SLOPES = 3
+# The number of monomials in an identity that is tried before an unknown is eliminated, and in one that is tried last.
+SMALL, LARGE = 60, 500
+
+
+class _Step(NamedTuple):
+    """By the rules, the formulas imply one of the cases."""
+
+    rules: Sequence[Use]
+    cases: Sequence[Formula]
+
+
+class Splitter:
+    """`contradict` is a quick guess whether some formulas cannot hold together, by which each case is trimmed."""
+
+    def __init__(self, contradict: Callable[[list[Formula]], bool], solvers: Solvers, budget: Budget) -> None:
+        self._contradict, self._solvers, self._budget = contradict, solvers, budget
+        self._shown: list[Fact] = []
+
+    def denial(self, formula: Formula, above: tuple[set[Formula], ...] = ()) -> Fact | None:
+        """A tautology: that some parts of the conjunction, a case of those `above`, do not hold together."""
+        parts = list(formula.parts) if isinstance(formula, Junction) and formula.conjunctive else [formula]
+        if known := self._linearly(parts, [], self._shown):
+            return known
+        # Trimming may undo the steps that led here.
+        if above and set(fewer := self.trimmed(parts)) not in above:
+            parts = fewer
+        step = next(_steps(parts, self._budget), None) if parts and len(above) < MAX_DEPTH else None
+        if not step:
+            return None
+        cases = []
+        for case in step.cases:
+            if not (denied := self.denial(case, (*above, set(parts)))):
+                return None
+            cases.append(denied)
+        if found := self._linearly(parts, step.rules, cases):
+            self._shown.append(found)
+        return found
+
+    def trimmed(self, parts: list[Formula]) -> list[Formula]:
+        """As few as still contradict each other. The sign of an unknown stays with it: that makes proofs shorter."""
+        signs = [each for each in parts if _is_sign(each)]
+        needed: list[Formula] = []
+        pending = [sorted((each for each in parts if each not in signs), key=lambda each: Fact(each).length)]
+        while pending:
+            group = pending.pop()
+            if not group or self._contradict([*signs, *needed, *chain(*pending)]):
+                continue
+            if len(group) == 1:
+                needed += group
+            else:
+                pending += group[: len(group) // 2], group[len(group) // 2 :]
+        atoms = {each for bit in Fact(every(needed)).atoms for each in _with_tested(bit)}
+        return [*needed, *(each for each in signs if atoms.issuperset(Fact(each).atoms))]
+
+    def _linearly(self, parts: Sequence[Formula], rules: Sequence[Use], lemmas: Sequence[Fact]) -> Fact | None:
+        reasons: dict[Formula, Use | Fact] = {LEDGER[str(use.name)](*use.terms): use for use in rules}
+        reasons |= {lemma.formula: lemma for lemma in lemmas}
+        formulas = [*parts, *reasons]
+        self._budget.spend(sum(15 * Fact(each).size for each in formulas))
+        with self._solvers.borrowed() as solver:
+            core = solver.core(formulas, self._budget)
+        if core is None:
+            return None
+        tautology = some(~parts[place] for place in core if place < len(parts))
+        needed = tuple(reasons[formulas[place]] for place in core if place >= len(parts))
+        if not any(isinstance(each, Use) for each in needed) and len(needed) <= 1:
+            return Fact(tautology, needed)
+        return Fact(tautology, needed, discharges=(Fact(~tautology, supposed=True),))
+
+
+def _is_sign(formula: Formula) -> bool:
+    if not isinstance(formula, Relation) or formula.op not in (">", ">="):
+        return False
+    first = formula.poly.atoms[0]
+    return first.sort is not Sort.BOOLEAN and formula.poly in (first.poly, -first.poly)
+
+
+def _with_tested(factor: Atom) -> Iterable[Atom]:
+    return factor.poly.nested_atoms() if factor.sort is Sort.BOOLEAN else [factor]
+
+
+def _steps(parts: list[Formula], budget: Budget) -> Iterator[_Step]:
+    """Only the first is taken. Each loses nothing, so there is no going back."""
+    yield from _on_booleans(parts)
+    yield from _on_alternatives(parts)
+    plain = [each for each in parts if isinstance(each, Relation)]
+    yield from _without_negative_powers(plain)
+    yield from _by_an_equation(plain)
+    yield from _on_disequalities(plain)
+    yield from _by_an_identity(plain, SMALL, budget)
+    yield from _on_factors(plain)
+    yield from _between_bounds(plain)
+    yield from _by_an_identity(plain, LARGE, budget)
+
+
+def _replacing(parts: Sequence[Formula], old: Formula, *new: Formula) -> Formula:
+    return every((*(each for each in parts if each != old), *new))
+
+
+def _on_booleans(parts: list[Formula]) -> Iterator[_Step]:
+    """The outermost first, since its test may bring in others."""
+    bits = [each for each in Fact(every(parts)).atoms if each.sort is Sort.BOOLEAN]
+    if bits:
+        bit = max(bits, key=lambda each: len(list(each.poly.nested_atoms())))
+        cases = [_with_bit(every(parts), bit, value) for value in (True, False)]
+        if bit.kind in ("zero", "nonnegative"):
+            test = compare(bit.args[0], "==" if bit.kind == "zero" else ">=")
+            cases = [cases[0] & test, cases[1] & ~test]
+        yield _Step((), cases)
+
+
+def _with_bit(formula: Formula, bit: Atom, value: bool) -> Formula:
+    if isinstance(formula, Relation):
+        return compare(supposing(formula.poly, bit, value), formula.op)
+    return (every if formula.conjunctive else some)(_with_bit(part, bit, value) for part in formula.parts)
+
+
+def _on_alternatives(parts: list[Formula]) -> Iterator[_Step]:
+    for each in parts:
+        if isinstance(each, Junction):
+            yield _Step((), [_replacing(parts, each, alternative) for alternative in each.parts])
+
+
+def _on_disequalities(parts: list[Relation]) -> Iterator[_Step]:
+    for each in parts:
+        if each.op == "!=":
+            yield _Step((), [_replacing(parts, each, compare(each.poly, op)) for op in "><"])
+
+
+def _signs_of_product(a: Poly, b: Poly) -> list[Use]:
+    return [rule("product", b, a), *(rule("product", x, y) for x in (a, -a) for y in (b, -b))]
+
+
+def _without_negative_powers(parts: list[Relation]) -> Iterator[_Step]:
+    for each in parts:
+        for factor, power in chain.from_iterable(each.poly.terms):
+            if power < 0:
+                scale = ((factor, -power),)
+                rules = [rule("exp_tangent", exponent(scale)), *_signs_of_product(term(scale), each.poly)]
+                yield _Step(rules, [_replacing(parts, each, compare(each.poly * term(scale), each.op))])
+
+
+def _on_factors(parts: list[Relation]) -> Iterator[_Step]:
+    for each in parts:
+        if len(found := factors(each.poly)[1]) > 1:
+            factor = min(found, key=lambda poly: len(poly.terms))
+            if rest := exact_quotient(each.poly, factor):
+                signs = ((">", rest), ("<", -rest), ("==", ZERO))
+                cases = [_replacing(parts, each, compare(factor, op), compare(left, each.op)) for op, left in signs]
+                yield _Step(_signs_of_product(factor, rest), cases)
+
+
+def _degree(poly: Poly, x: Atom) -> int:
+    return max((int(dict(monomial).get(x, 0)) for monomial in poly.terms), default=0)
+
+
+def _leading(poly: Poly, x: Atom) -> Poly:
+    """The terms with the highest power of x, divided by x."""
+    highest = (x, _degree(poly, x))
+    return Poly({divided(monomial, {x: 1}): c for monomial, c in poly.terms.items() if highest in monomial})
+
+
+def _unknowns(parts: list[Relation]) -> list[Atom]:
+    """But for the exponentials that have a fractional power."""
+    pairs = [pair for each in parts for monomial in each.poly.terms for pair in monomial]
+    fractional = {factor for factor, power in pairs if power.denominator != 1}
+    return list({factor: None for factor, _ in pairs if factor not in fractional})
+
+
+def _by_an_equation(parts: list[Relation]) -> Iterator[_Step]:
+    """Solve one that is linear in some unknown, and put the solution into the others."""
+
+    def cost(option: tuple[Relation, Atom]) -> tuple[int, int, int]:
+        slope = _leading(option[0].poly, option[1])
+        return len(slope.terms), len(slope.atoms), sum(_degree(each.poly, option[1]) for each in parts)
+
+    unknowns = _unknowns(parts)
+    options = [(each, x) for each in parts if each.op == "==" for x in unknowns if _degree(each.poly, x) == 1]
+    if not options:
+        return
+    equation, x = min(options, key=cost)
+    slope = _leading(equation.poly, x)
+    rules = [rule("product", slope, x.poly)]
+    cases = [_replacing(parts, equation, compare(slope, "=="), compare(equation.poly, "==", slope * x.poly))]
+    for zero in (equation.poly, -equation.poly):
+        slope = _leading(zero, x)
+        case = compare(slope, ">")
+        for each in parts:
+            poly = each.poly
+            while x in poly.atoms:
+                multiple = _leading(poly, x)
+                if whole := exact_quotient(multiple, slope):
+                    multiple = whole
+                else:
+                    rules += _signs_of_product(slope, poly)
+                    poly *= slope
+                rules.append(rule("product", zero, multiple))
+                poly -= zero * multiple
+            case &= compare(poly, each.op)
+        cases.append(case)
+    yield _Step(rules, cases)
+
+
+def _between_bounds(parts: list[Relation]) -> Iterator[_Step]:
+    """An unknown that occurs only linearly exists if its lower bounds lie below its upper ones: Fourier and Motzkin."""
+
+    def signs_to_decide(x: Atom) -> list[Formula]:
+        slopes = (_leading(each.poly, x) for each in parts if x in each.poly.atoms)
+        return list({compare(slope, "=="): None for slope in slopes if slope.atoms})
+
+    linear = [x for x in _unknowns(parts) if all(_degree(each.poly, x) <= 1 for each in parts)]
+    x = min(linear, key=lambda x: sum(3 + Fact(each).length for each in signs_to_decide(x)), default=None)
+    if not x or len(signs_to_decide(x)) > MAX_SLOPES:
+        return
+    slopes = {each: _leading(each.poly, x) for each in parts if x in each.poly.atoms}
+    rules, cases = [rule("product", slope, x.poly) for slope in slopes.values()], []
+    for signs in product(
+        *([compare(each.poly, op) for op in (">", "<", "==")] for each in relations(every(signs_to_decide(x))))
+    ):
+        lower, upper, level = (
+            [each for each in slopes if compare(slopes[each], op) in (TRUE, *signs)] for op in (">", "<", "==")
+        )
+        case: list[Formula] = [*signs, *(each for each in parts if each not in slopes)]
+        case += (compare(each.poly - slopes[each] * x.poly, each.op) for each in level)
+        for low, high in product(lower, upper):
+            rules += rule("product", low.poly, -slopes[high]), rule("product", high.poly, slopes[low])
+            op = ">" if ">" in (low.op, high.op) else ">="
+            case.append(compare(high.poly * slopes[low] - low.poly * slopes[high], op))
+        cases.append(every(case))
+    yield _Step(rules, cases)
+
+
+def _by_an_identity(parts: list[Relation], size: int, budget: Budget) -> Iterator[_Step]:
+    for rules, roots in Identities(parts, budget).up_to(size):
+        zeros = [compare(root, "==") for root in roots]
+        if not set(zeros) <= set(parts):
+            nonzero = [rule("product", side, side) for root in roots for side in (root, -root)]
+            yield _Step([*rules, *nonzero], [every((*parts, *zeros))])
