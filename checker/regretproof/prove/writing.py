@@ -16,7 +16,7 @@ from .certifying import refutation
 from .facts import Fact
 from .solving import Solvers
 
-WORK_OF_A_LINE = 50_000_000
+WORK_OF_A_LINE = 20_000_000
 
 
 class Unjustified(Exception):

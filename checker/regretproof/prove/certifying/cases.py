@@ -6,11 +6,13 @@ A set of choices is an int, with one binary digit for each depth.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple
+
+from gmpy2 import lcm
 
 from ...base.budget import Budget
 from ...kernel.arithmetic import EVIDENT, Combination, Refutation, implied_by, with_bits
@@ -58,6 +60,12 @@ class Problem:
         self._literals: dict[Relation, Literal] = {}
         self.put_in = cache(lambda poly, bit, value: with_bits(poly, {bit: value}))
         self.implied_by = cache(lambda bit, value: self.part(implied_by(bit, value)))
+        self.signs = cache(self._signs)
+
+    def _signs(self, literal: Literal) -> tuple[Literal, Literal]:
+        """That its term is above 0, and that it is below."""
+        poly = literal.relation.poly
+        return self.literal(Relation(poly, ">")), self.literal(Relation(-poly, ">"))
 
     def part(self, formula: Formula, inside: tuple[Group, ...] = ()) -> Part:
         if isinstance(formula, Relation):
@@ -133,6 +141,10 @@ class Case:
             return (all if part.conjunctive else any)(map(self.meets, part.parts))
         return _holds(self._tableau.value(self.poly(part).terms), part.relation.op)
 
+    def is_free(self, literal: Literal) -> bool:
+        """Whether it has an unknown about which nothing is known."""
+        return not self.poly(literal).terms.keys() <= self._tableau.places.keys()
+
     def is_true(self, part: Part) -> bool:
         if isinstance(part, Group):
             return (all if part.conjunctive else any)(map(self.is_true, part.parts))
@@ -145,6 +157,31 @@ class Case:
         if part.conjunctive:
             return min(reasons, default=None)
         return _union(reasons) if len(reasons) == len(part.parts) else None
+
+    def unsettled(self, part: Part) -> Iterator[Literal]:
+        """The relations on which it still depends."""
+        if self.why_false(part) is None and not self.is_true(part):
+            if isinstance(part, Group):
+                for each in part.parts:
+                    yield from self.unsettled(each)
+            else:
+                yield part
+
+    def unsigned(self) -> list[Literal]:
+        """The known relations `p != 0` of which the sign of p is not known."""
+        known = (each for each in self.known if each.relation.op == "!=" and self.poly(each).atoms)
+        return [each for each in known if not any(map(self.is_true, self.problem.signs(each)))]
+
+    def conditional(self) -> list[Literal]:
+        """The relations that have Booleans and still matter."""
+        if not self.problem.with_bit:
+            return []
+        literals = (*self.known, *(each for group in self.open for each in self.unsettled(group)))
+        return [literal for literal in literals if literal.bits]
+
+    def undecided(self) -> list[Atom]:
+        atoms = {factor: None for literal in self.conditional() for factor in self.poly(literal).atoms}
+        return [factor for factor in atoms if factor.sort is Sort.BOOLEAN]
 
     def _decide(self, bit: Atom, value: bool) -> None:
         self.bits, self._bit_choices = self.bits | {bit: value}, self._bit_choices | {bit: self.choice}
@@ -227,7 +264,8 @@ class Case:
         value = with_bits(summed, self.bits).constant
         if value is None or value > 0 or (value == 0 and all(each.relation.op != ">" for each in used)):
             raise TooCoarse
-        parts = tuple((multiplier, literal.relation) for literal, multiplier in used.items())
+        scale = lcm(1, *(multiplier.denominator for multiplier in used.values()))
+        parts = tuple((multiplier * scale, literal.relation) for literal, multiplier in used.items())
         return Found(Combination(parts), _union(self.known[each] for each in used) | self._why_constant(summed))
 
 

@@ -26,15 +26,21 @@ class Tableau:
     """The unknowns that have been solved for, in terms of the others and of the slacks of the tight constraints.
 
     Its point is where all of those are 0. It is never changed once it is made, so cases can share it. If the
-    constraints cannot be met, `conflict` has a multiplier for the place of each that is to blame.
+    constraints cannot be met, `conflict` has a multiplier for the place of each that is to blame. `places` lists
+    the constraints that each unknown is in.
     """
 
     def __init__(self, before: Tableau | None = None, more: Sequence[Constraint] = ()) -> None:
         self.constraints: list[Constraint] = [*(before.constraints if before else ()), *more]
         self._rows: dict[Monomial, _Row] = dict(before._rows) if before else {(): {(): _ONE}}
         self._point: dict[Monomial, Rational] = dict(before._point) if before else {(): _ONE}
+        self.places: dict[Monomial, tuple[int, ...]] = dict(before.places) if before else {(): ()}
         self.work = 0
-        self.conflict = self._solve(set(range(len(self.constraints) - len(more), len(self.constraints))))
+        new = range(len(self.constraints) - len(more), len(self.constraints))
+        for place in new:
+            for unknown in filter(None, self.constraints[place].terms):
+                self.places[unknown] = (*self.places.get(unknown, ()), place)
+        self.conflict = self._solve(set(new))
 
     def value(self, terms: Mapping[Monomial, Rational]) -> Rational:
         value = _ZERO
@@ -54,21 +60,22 @@ class Tableau:
             slack: _Row = {(): -least}
             for monomial, coefficient in terms.items():
                 _add(slack, coefficient, self._rows.get(monomial) or {monomial: _ONE})
-            entering: Monomial | int | None
-            entering = next((key for key in reversed(slack) if key and not isinstance(key, int)), None)
-            if entering is None:
+            entering: Monomial | int
+            if free := [key for key in slack if key and not isinstance(key, int)]:
+                entering = min(free, key=lambda unknown: len(self.places[unknown]))
+            else:
                 sign = _ONE if value < least else -_ONE
                 tight = {key: c * sign for key, c in slack.items() if isinstance(key, int)}
                 helpful = [key for key, c in tight.items() if c > 0 and not self.constraints[key].is_equation]
                 if not helpful:
                     return {place: sign} | {key: -c for key, c in tight.items()}
                 entering = min(helpful)
-            moved = self._pivot(slack, place, entering)
-            suspects |= {number for number, each in enumerate(self.constraints) if not moved.isdisjoint(each.terms)}
+            for unknown in self._pivot(slack, place, entering):
+                suspects.update(self.places[unknown])
             suspects.discard(place)
         return None
 
-    def _pivot(self, slack: _Row, place: int, entering: Monomial | int) -> set[Monomial]:
+    def _pivot(self, slack: _Row, place: int, entering: Monomial | int) -> list[Monomial]:
         """Make a constraint tight by changing one column. Returns the unknowns that move."""
         scale = -1 / slack.pop(entering)
         solved = {key: c * scale for key, c in slack.items()} | {place: -scale}
@@ -79,8 +86,8 @@ class Tableau:
             row = self._rows[unknown] = dict(self._rows[unknown])
             _add(row, row.pop(entering), solved)
             self._point[unknown] = row.get((), _ZERO)
-        self.work += len(moved) * len(solved) + len(self.constraints)
-        return set(moved)
+        self.work += len(moved) * len(solved) + len(self._rows) // 8
+        return moved
 
 
 def _add(row: _Row, multiplier: Rational, other: _Row) -> None:
