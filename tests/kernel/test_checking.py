@@ -102,7 +102,7 @@ def test_an_honest_certificate_is_accepted(honest):
         last_line(lambda lines: (replace(lines[-1], uses=(Use("rule", "anything"),)),)),
         last_line(lambda lines: (replace(lines[-1], uses=(Use("after", "potential"),)),)),
         last_line(lambda lines: (replace(lines[-1], uses=(Use("lemma", "consistent"),)),)),
-        last_line(lambda lines: (*lines[:-1], replace(lines[-1], method="trust me"))),
+        last_line(lambda lines: (*lines[:-1], replace(lines[-1], refutation="trust me"))),
         last_line(lambda lines: tuple(replace(line, refutation=EVIDENT) for line in lines)),
     ],
 )

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 
 from ..base.budget import Budget
 from ..base.threads import one_at_a_time
-from ..kernel.smt import Encoder
 from ..language.syntax import Logic
 from ..language.system import Claim, System
 from ..refute.allowed import allowed_run, has_an_adversary
 from ..refute.counterexamples import find_counterexamples
 from ..refute.limits import Limits
+from ..smt import Encoder
 from .cautions import ruled_out
 from .options import CheckOptions
 from .results import ClaimResult, FileResult, Verdict
@@ -173,8 +173,5 @@ def _leaves(prover: Prover) -> list[tuple[str, str]]:
     names = {
         leaf: claim.name for claim in reversed(prover.claims) for part in prover.leaves(claim) for leaf in part.leaves
     }
-    scripts = {
-        f"(set-logic {'QF_LRA' if leaf.linear else 'QF_NRA'})\n{Encoder(leaf.linear).script(leaf.formulas)}": name
-        for leaf, name in names.items()
-    }
-    return [(name, f"{script}\n(check-sat)\n") for script, name in scripts.items()]
+    scripts = {Encoder(linear=True).script(leaf): name for leaf, name in names.items()}
+    return [(name, f"(set-logic QF_LRA)\n{script}\n(check-sat)\n") for script, name in scripts.items()]

@@ -2,5 +2,5 @@
 
 Read in this order: terms, functions and formulas (the normal form); chance (means); meaning (from expressions to it);
 ledger and calculus (the facts taken on trust); runs and goals (what must be shown); derivations and checking (how);
-arithmetic (the refutation that backs each line); smt.
+arithmetic (the refutation that backs each line).
 """

@@ -18,7 +18,6 @@ from .derivations import Certificate, Derivation, Use, cites, rebuilt_line
 from .formulas import Formula, instance
 from .goals import Goal, Goals, View, applied, cited
 from .ledger import LEDGER
-from .smt import METHODS, Encoder, contradictory
 from .terms import OutOfReach
 
 _SEAL = object()
@@ -28,12 +27,8 @@ class Rejected(Exception):
     """A derivation does not show its goal."""
 
 
-@dataclass(frozen=True)
-class Leaf:
-    """Formulas that cannot hold together: a line's facts, and last its negation."""
-
-    formulas: tuple[Formula, ...]
-    linear: bool
+# Formulas that cannot hold together: a line's facts, and last its negation.
+Leaf = tuple[Formula, ...]
 
 
 @dataclass(frozen=True)
@@ -146,13 +141,8 @@ class Kernel:
         leaves = []
         for line in derivation:
             facts = [instance(read(use, goal, shown, earlier, claims), use.index) for use in line.uses]
-            leaf = Leaf((*facts, ~line.formula), line.method == "linear")
-            if leaf.linear:
-                is_confirmed = refutes(line.refutation, leaf.formulas)
-            else:
-                script = Encoder(linear=False).script(leaf.formulas)
-                is_confirmed = line.method in METHODS and contradictory(script, line.method)
-            if not is_confirmed:
+            leaf = (*facts, ~line.formula)
+            if not refutes(line.refutation, leaf):
                 raise Rejected(f"line {len(shown) + 1} of a derivation was not confirmed")
             shown.append(line.formula)
             leaves.append(leaf)

@@ -40,13 +40,12 @@ class Line:
     formula: Formula
     uses: tuple[Use, ...]
     refutation: Refutation = EVIDENT
-    method: str = "linear"
 
 
 def rebuilt_line(line: Line) -> Line:
     """The line with every term made again, so that all of them are in the kernel's normal form."""
     uses = (Use(use.source, use.name, tuple(map(rebuilt, use.terms)), rebuilt_index(use.index)) for use in line.uses)
-    return Line(rebuilt_formula(line.formula), tuple(uses), line.refutation, line.method)
+    return Line(rebuilt_formula(line.formula), tuple(uses), line.refutation)
 
 
 # Its last line is the goal.

@@ -25,16 +25,15 @@ Reason: TypeAlias = "Use | Fact | Callable[[], Iterable[Reason]]"
 class Fact:
     """A formula that follows by linear arithmetic from its reasons, read at `index`.
 
-    A `supposed` fact has no reasons; it holds until a fact that lists it under `discharges`. With another `method`
-    the formula is a tautology that this solver has confirmed. `incidental` marks the many facts about functions,
-    as opposed to those of the file. A conjecture gets its `proof` later, and its reasons are what that may suppose.
+    A `supposed` fact has no reasons; it holds until a fact that lists it under `discharges`. `incidental` marks the
+    many facts about functions, as opposed to those of the file. A conjecture gets its `proof` later, and its reasons
+    are what that may suppose.
     The mean of a fact that supposes nothing has no reasons but the fact that it `averages`.
     """
 
     formula: Formula
     reasons: tuple[Reason, ...] = ()
     index: Index = EVERY
-    method: str = "linear"
     supposed: bool = False
     discharges: tuple[Fact, ...] = ()
     incidental: bool = False

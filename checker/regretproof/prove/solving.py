@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ..base.budget import Budget
 from ..kernel.formulas import Formula
-from ..kernel.smt import Encoder, solver
+from ..smt import Encoder, solver
 
 LINEAR_RESOURCES = 1_500_000
 # nlsat does not count its work on large resultants. The queries that it does answer take a small part of this.

@@ -34,32 +34,33 @@ class _Writer:
         self.goal, self.claims, self.solvers = goal, claims, solvers
         self.lines: list[Line] = []
         self.numbers: dict[Fact, int] = {}
-        self.cores: dict[int, list[Formula]] = {}  # For each line, the parts of its facts and negation that clash.
+        self.cores: list[list[Formula]] = []  # For each line, the parts of its facts and negation that clash.
 
     def line(self, fact: Fact) -> int:
         if fact not in self.numbers:
             uses: dict[Use, None] = {}
             self._collect(fact, EVERY, uses, set())
-            needed = self._core(fact.formula, list(uses)) if fact.method == "linear" else ()
+            needed, core = self._core(fact.formula, list(uses))
             self.numbers[fact] = len(self.lines)
-            self.lines.append(Line(fact.formula, needed, method=fact.method))
+            self.lines.append(Line(fact.formula, needed))
+            self.cores.append(core)
         return self.numbers[fact]
 
     def _collect(self, fact: Fact, index: Index, uses: dict[Use, None], seen: set[tuple[Fact, Index]]) -> None:
-        """Linear steps compose, so only a tautology or a finished sub-proof needs a line of its own."""
+        """Linear steps compose, so only a finished sub-proof needs a line of its own."""
         index = index if fact.index == EVERY else fact.index
         if fact.averages:
             uses[Use("mean", self.line(fact.averages), index=index)] = None
         for ground in fact.proof or fact.grounds:
             if isinstance(ground, Use):
                 uses[replace(ground, index=index)] = None
-            elif ground.method != "linear" or (ground.discharges and not ground.suppositions):
+            elif ground.discharges and not ground.suppositions:
                 uses[Use("line", self.line(ground), index=index)] = None
             elif (ground, index) not in seen:
                 seen.add((ground, index))
                 self._collect(ground, index, uses, seen)
 
-    def _core(self, formula: Formula, uses: list[Use]) -> tuple[Use, ...]:
+    def _core(self, formula: Formula, uses: list[Use]) -> tuple[tuple[Use, ...], list[Formula]]:
         shown = [line.formula for line in self.lines]
         facts = [instance(read(use, self.goal, shown, self.claims, self.claims), use.index) for use in uses]
         parts = [(owner, part) for owner, each in enumerate([*facts, ~formula]) for part in _conjuncts(each)]
@@ -67,9 +68,9 @@ class _Writer:
             core = solver.core([part for _, part in parts], Budget())
         if core is None:
             raise Unjustified
-        self.cores[len(self.lines)] = [parts[position][1] for position in core]
         owners = {parts[position][0] for position in core}
-        return tuple(use for owner, use in enumerate(uses) if owner in owners)
+        needed = tuple(use for owner, use in enumerate(uses) if owner in owners)
+        return needed, [parts[position][1] for position in core]
 
     def needed(self, deadline: float) -> Derivation:
         keep = {len(self.lines) - 1}
@@ -85,8 +86,6 @@ class _Writer:
         return tuple(replace(line, uses=tuple(map(renumbered, line.uses))) for line in lines)
 
     def _certified(self, number: int, deadline: float) -> Line:
-        if number not in self.cores:
-            return self.lines[number]
         budget = Budget(WORK_OF_A_LINE, deadline=deadline)
         try:
             found = refutation(self.cores[number], budget)

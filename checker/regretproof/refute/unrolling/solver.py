@@ -10,9 +10,9 @@ from typing import Any, Literal
 import z3
 from gmpy2 import mpq
 
+from ... import smt
 from ...base.budget import Budget
 from ...exact.numbers import Undecided, fraction
-from ...kernel import smt
 from ...language.system import Claim, Stage
 from ...sampling.reading import calls_only, expressions, is_finite, reads_horizon
 from ..engine import Engine, Task

@@ -1,16 +1,13 @@
-"""Arithmetic leaves: formulas as quantifier-free SMT-LIB over the reals, and z3's answer."""
+"""Formulas as quantifier-free SMT-LIB over the reals, and a z3 to put them to. Its answers only propose."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Any
 
-from .formulas import Formula, Relation
-from .terms import MAX_POWER, Atom, Monomial, Poly, Rational, Sort
+from .kernel.formulas import Formula, Relation
+from .kernel.terms import MAX_POWER, Atom, Monomial, Poly, Rational, Sort
 
-METHODS = ("linear", "nlsat", "smt")
-RESOURCES = 3_000_000
 SECONDS = 20
 
 
@@ -87,7 +84,7 @@ def _number(value: Rational) -> str:
     return size if value >= 0 else f"(- {size})"
 
 
-def solver(script: str, method: str, resources: int = RESOURCES, seconds: int = SECONDS) -> Any:
+def solver(script: str, method: str, resources: int, seconds: int = SECONDS) -> Any:
     """A fresh context and a count of work make the answer the same on every run. The clock only stands behind them."""
     import z3
 
@@ -96,8 +93,3 @@ def solver(script: str, method: str, resources: int = RESOURCES, seconds: int = 
     engine.set(rlimit=resources, timeout=seconds * 1000, ctrl_c=False)
     engine.from_string(script)
     return engine
-
-
-@lru_cache(maxsize=1 << 11)
-def contradictory(script: str, method: str) -> bool:
-    return str(solver(script, method).check()) == "unsat"
