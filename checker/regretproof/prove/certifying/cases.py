@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, reduce
+from heapq import nlargest
 from operator import or_
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from ...kernel.terms import Atom, Monomial, Poly, Rational, Sort, term, total
 from .simplex import Constraint, Tableau
 
 _WORK_OF_A_CASE = 50
+_BITS_TRIED = 5
 
 
 class Found(NamedTuple):
@@ -180,8 +182,13 @@ class Case:
         return [literal for literal in literals if literal.bits]
 
     def undecided(self) -> list[Atom]:
-        atoms = {factor: None for literal in self.conditional() for factor in self.poly(literal).atoms}
-        return [factor for factor in atoms if factor.sort is Sort.BOOLEAN]
+        """The Booleans most worth deciding: those in many relations, or in one that has few others."""
+        weights: dict[Atom, float] = defaultdict(float)
+        for literal in self.conditional():
+            bits = [factor for factor in self.poly(literal).atoms if factor.sort is Sort.BOOLEAN]
+            for bit in bits:
+                weights[bit] += 1 / len(bits)
+        return nlargest(_BITS_TRIED, weights, key=weights.__getitem__)
 
     def _decide(self, bit: Atom, value: bool) -> None:
         self.bits, self._bit_choices = self.bits | {bit: value}, self._bit_choices | {bit: self.choice}
