@@ -33,6 +33,8 @@ def is_proved(claim):
         "a ** 4 * b ** 2 + a ** 2 * b ** 4 + 1 >= 3 * a ** 2 * b ** 2" + REAL,
         "a ** 2 + b ** 2 <= 1 implies a + b <= sqrt(2)" + REAL,
         "a ** 2 + b ** 2 <= 1 implies a + 2 * b <= 2.24" + REAL,
+        "a ** 2 + b ** 2 == 1e400 implies a + b <= 1.5e200" + REAL,
+        "a ** 4 + b ** 4 <= 1e8 implies a + b <= 169" + REAL,
         "a ** 3 <= b ** 3 implies a <= b" + REAL,
     ],
 )

@@ -96,7 +96,7 @@ def _ask(search: Search, facts: list[Fact], method: str, resources: int) -> None
     formulas = [fact.formula for fact in facts]
     if all(_degree(fact) <= 1 for fact in facts) or not seem_contradictory(formulas, method, resources, search.budget):
         return
-    from ..positivity.splitting import Splitter  # Only now, since NumPy is slow to import.
+    from ..positivity.splitting import Splitter  # Only now, since FLINT is slow to import.
 
     # The goal is known to be true, so its proof has a budget of its own, and the search pays only for a failure.
     budget = Budget(WORK_OF_A_PROOF, deadline=search.budget.deadline)

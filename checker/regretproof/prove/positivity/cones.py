@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, NamedTuple, TypeAlias
 
 import flint
@@ -41,10 +41,10 @@ class Block(NamedTuple):
 
 
 class Square(NamedTuple):
-    """The g of a block, times the square of this combination of its monomials."""
+    """The g of a block, times the square of this whole combination of its monomials."""
 
     block: int
-    root: list[int]
+    root: Array
 
 
 def guesses(tables: Sequence[Array], strict: Sequence[bool], budget: Budget) -> Iterator[list[Square]]:
@@ -83,15 +83,17 @@ def _among_pairs(blocks: Sequence[Block], budget: Budget) -> Iterator[list[Squar
     """From the basis vectors, their sums and their differences. Best is a strict g by itself, which cannot be 0."""
     squares, columns = [], []
     for place, block in enumerate(blocks):
-        pairs = (a + sign * b for a, b in combinations(block.basis, 2) for sign in (1, -1))
-        for root in (*block.basis, np.eye(block.table.shape[1])[0], *pairs):
-            squares.append(Square(place, [int(each) for each in root]))
-            columns.append(block.table @ root @ root)
+        basis, table = block.basis, block.in_basis().T
+        squares += (Square(place, root) for root in (np.eye(basis.shape[1])[0], *basis))
+        columns += block.table[:, 0, 0], *(table[j, j] for j in range(len(basis)))
+        for (j, k), sign in product(combinations(range(len(basis)), 2), (1, -1)):
+            squares.append(Square(place, basis[j] + sign * basis[k]))
+            columns.append(table[j, j] + table[k, k] + 2 * sign * table[j, k])
     matrix = np.array(columns).T
     budget.spend(30 * len(squares))
     matrix = matrix[matrix.any(axis=1)] / np.maximum(np.linalg.norm(matrix, axis=0), _NOISE)
     strict = np.array([blocks[square.block].is_strict for square in squares])
-    constant = np.array([not any(square.root[1:]) for square in squares])
+    constant = np.array([not square.root[1:].any() for square in squares])
     for wanted in (strict & constant, strict):
         if support := _support(np.vstack([matrix, wanted]), budget):
             yield [squares[place] for place in support]

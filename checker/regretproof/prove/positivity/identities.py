@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
 from itertools import accumulate, combinations_with_replacement
-from math import comb, lcm
+from math import comb, lcm, prod
 from typing import Any, NamedTuple
 
 import flint
 import numpy as np
-from gmpy2 import mpq
+from gmpy2 import log10, mpq
 
 from ...base.budget import Budget
 from ...kernel.derivations import Use
@@ -20,6 +21,7 @@ from ..facts import rule
 from .cones import Array, guesses
 
 MAX_PRODUCTS = 600
+MAX_TABLE_ENTRIES = 3_000_000
 
 
 class Identity(NamedTuple):
@@ -49,13 +51,31 @@ class Identities:
                 powers.setdefault(factor, [1]).append(power)
         # Of an exponential, the unknown is a root of which all others are powers.
         self._units = {factor: mpq(1, lcm(*(k.denominator for k in powers[factor]))) for factor in powers}
+        self._scales = self._balanced()
 
     def up_to(self, size: int) -> Iterator[Identity]:
         """By rising degree, while there are at most `size` monomials."""
         least = max(self._degree(each.poly) for each in self._relations)
         for degree in range(max(2, least), 2 * least + 3):
             if comb(len(self._units) + degree, degree) <= size:
-                yield from self._of_degree(degree)
+                with suppress(OverflowError, np.linalg.LinAlgError):
+                    yield from self._of_degree(degree)
+
+    def _balanced(self) -> dict[Atom, Rational]:
+        """For each unknown a power of 10, such that the terms of each relation are then of about one size."""
+        rows = []
+        for poly in (each.poly for each in self._relations):
+            powers = [[dict(each).get(x, 0) / unit for x, unit in self._units.items()] for each in poly.terms]
+            sizes = np.column_stack([np.array(powers, float), [float(log10(abs(c))) for c in poly.terms.values()]])
+            rows += list(sizes - sizes.mean(axis=0))
+        digits = np.linalg.lstsq(np.array(rows)[:, :-1], -np.array(rows)[:, -1], rcond=None)[0]
+        digits[abs(digits) < 0.8] = 0  # Small whole numbers are best left as they are.
+        return {x: mpq(10) ** round(count) for x, count in zip(self._units, digits, strict=True)}
+
+    def _scaled(self, poly: Poly, way: int = 1) -> Poly:
+        """With each unknown times its scale, or else divided by it."""
+        scales = {m: prod(self._scales[x] ** int(way * k / self._units[x]) for x, k in m) for m in poly.terms}
+        return Poly({monomial: c * scales[monomial] for monomial, c in poly.terms.items()})
 
     def _degree(self, poly: Poly) -> int:
         return max(int(sum(power / self._units[factor] for factor, power in each)) for each in poly.terms)
@@ -82,7 +102,7 @@ class Identities:
         equations = [each.poly for each in self._relations if each.op == "=="]
         multiples = [(each, term(m)) for each in equations for m in self._monomials(degree - self._degree(each))]
         self._budget.spend(len(places) * (10 + len(multiples)))
-        rewritten = _echelon([_coefficients(each * multiple, places) for each, multiple in multiples])
+        rewritten = _echelon([_coefficients(self._scaled(each * multiple), places) for each, multiple in multiples])
         remainder = np.eye(len(places))
         for place, row in rewritten.items():
             remainder[:, place] -= [float(each) for each in row]
@@ -90,9 +110,16 @@ class Identities:
         products = self._products(degree)
         halves = [self._monomials((degree - self._degree(each.poly)) // 2) for each in products]
         bases = [[each for each in half if not each or places[each] not in rewritten] for half in halves]
-        tables = [self._table(each.poly, basis, places, remainder) for each, basis in zip(products, bases, strict=True)]
+        if len(remainder) * sum(len(basis) ** 2 for basis in bases) > MAX_TABLE_ENTRIES:
+            return
+        tables = [
+            self._table(self._scaled(each.poly), basis, places, remainder)
+            for each, basis in zip(products, bases, strict=True)
+        ]
         for guess in guesses(tables, [each.is_strict for each in products], self._budget):
-            roots = (Poly(dict(zip(bases[block], map(mpq, root), strict=True))) for block, root in guess)
+            roots = (
+                self._scaled(Poly(dict(zip(bases[block], map(mpq, root), strict=True))), -1) for block, root in guess
+            )
             squares = [
                 (products[each.block], root * (1 / root.content)) for each, root in zip(guess, roots, strict=True)
             ]

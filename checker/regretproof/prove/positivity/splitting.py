@@ -7,12 +7,12 @@ tautologies of its own cases. A step only proposes rules and cases: the linear s
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, product
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from ...base.budget import Budget
 from ...kernel.derivations import Use
-from ...kernel.formulas import TRUE, Formula, Junction, Relation, compare, every, relations, some
+from ...kernel.formulas import TRUE, Formula, Junction, Relation, compare, every, rebuilt_formula, some
 from ...kernel.ledger import LEDGER
 from ...kernel.terms import ZERO, Atom, Poly, Sort, divided, term
 from ..algebra import exact_quotient, exponent, factors, supposing
@@ -21,9 +21,11 @@ from ..solving import Solvers
 from .identities import Identities
 
 MAX_DEPTH = 40
+MAX_LENGTH = 600
 MAX_SLOPES = 3
 # The number of monomials in an identity that is tried before an unknown is eliminated, and in one that is tried last.
 SMALL, LARGE = 60, 500
+_SIGNS = (">", "<", "==")
 
 
 class _Step(NamedTuple):
@@ -45,20 +47,21 @@ class Splitter:
         parts = list(formula.parts) if isinstance(formula, Junction) and formula.conjunctive else [formula]
         if known := self._linearly(parts, [], self._shown):
             return known
+        if len(above) > MAX_DEPTH or Fact(formula).length > MAX_LENGTH:
+            return None
         # Trimming may undo the steps that led here.
         if above and set(fewer := self.trimmed(parts)) not in above:
             parts = fewer
-        step = next(_steps(parts, self._budget), None) if parts and len(above) < MAX_DEPTH else None
-        if not step:
-            return None
-        cases = []
-        for case in step.cases:
-            if not (denied := self.denial(case, (*above, set(parts)))):
-                return None
-            cases.append(denied)
-        if found := self._linearly(parts, step.rules, cases):
-            self._shown.append(found)
-        return found
+        for step in _steps(parts, self._budget):
+            cases: list[Fact] = []
+            for case in step.cases:
+                if not (denied := self.denial(case, (*above, set(parts)))):
+                    break
+                cases.append(denied)
+            if len(cases) == len(step.cases) and (found := self._linearly(parts, step.rules, cases)):
+                self._shown.append(found)
+                return found
+        return None
 
     def trimmed(self, parts: list[Formula]) -> list[Formula]:
         """As few as still contradict each other. The sign of an unknown stays with it: that makes proofs shorter."""
@@ -85,10 +88,12 @@ class Splitter:
             core = solver.core(formulas, self._budget)
         if core is None:
             return None
+        rebuilt_formula(every(formulas[place] for place in core))  # Raises OutOfReach where the kernel would.
         tautology = some(~parts[place] for place in core if place < len(parts))
         needed = tuple(reasons[formulas[place]] for place in core if place >= len(parts))
         if not any(isinstance(each, Use) for each in needed) and len(needed) <= 1:
             return Fact(tautology, needed)
+        # What discharges its own denial is written as a line of its own.
         return Fact(tautology, needed, discharges=(Fact(~tautology, supposed=True),))
 
 
@@ -104,17 +109,17 @@ def _with_tested(factor: Atom) -> Iterable[Atom]:
 
 
 def _steps(parts: list[Formula], budget: Budget) -> Iterator[_Step]:
-    """Only the first is taken. Each loses nothing, so there is no going back."""
-    yield from _on_booleans(parts)
-    yield from _on_alternatives(parts)
+    """The best one. No step loses anything, but an elimination may raise the degree too far, so one more may follow."""
     plain = [each for each in parts if isinstance(each, Relation)]
-    yield from _without_negative_powers(plain)
-    yield from _by_an_equation(plain)
-    yield from _on_disequalities(plain)
-    yield from _by_an_identity(plain, SMALL, budget)
-    yield from _on_factors(plain)
-    yield from _between_bounds(plain)
-    yield from _by_an_identity(plain, LARGE, budget)
+    forced = chain(
+        _on_booleans(parts), _on_alternatives(parts), _on_disequalities(plain), _without_negative_powers(plain)
+    )
+    if step := next(forced, None):
+        yield step
+    elif plain:
+        small = _by_an_identity(plain, SMALL, budget)
+        yield from islice(chain(_by_an_equation(plain), small, _on_factors(plain), _between_bounds(plain)), 1)
+        yield from islice(_by_an_identity(plain, LARGE, budget), 1)
 
 
 def _replacing(parts: Sequence[Formula], old: Formula, *new: Formula) -> Formula:
@@ -169,7 +174,7 @@ def _on_factors(parts: list[Relation]) -> Iterator[_Step]:
         if len(found := factors(each.poly)[1]) > 1:
             factor = min(found, key=lambda poly: len(poly.terms))
             if rest := exact_quotient(each.poly, factor):
-                signs = ((">", rest), ("<", -rest), ("==", ZERO))
+                signs = zip(_SIGNS, (rest, -rest, ZERO), strict=True)
                 cases = [_replacing(parts, each, compare(factor, op), compare(left, each.op)) for op, left in signs]
                 yield _Step(_signs_of_product(factor, rest), cases)
 
@@ -194,9 +199,10 @@ def _unknowns(parts: list[Relation]) -> list[Atom]:
 def _by_an_equation(parts: list[Relation]) -> Iterator[_Step]:
     """Solve one that is linear in some unknown, and put the solution into the others."""
 
-    def cost(option: tuple[Relation, Atom]) -> tuple[int, int, int]:
-        slope = _leading(option[0].poly, option[1])
-        return len(slope.terms), len(slope.atoms), sum(_degree(each.poly, option[1]) for each in parts)
+    def cost(option: tuple[Relation, Atom]) -> tuple[bool, float]:
+        equation, x = option
+        growth = sum(Fact(equation).length * _degree(each.poly, x) ** 2 for each in parts)
+        return bool(_leading(equation.poly, x).atoms), growth
 
     unknowns = _unknowns(parts)
     options = [(each, x) for each in parts if each.op == "==" for x in unknowns if _degree(each.poly, x) == 1]
@@ -228,21 +234,19 @@ def _by_an_equation(parts: list[Relation]) -> Iterator[_Step]:
 def _between_bounds(parts: list[Relation]) -> Iterator[_Step]:
     """An unknown that occurs only linearly exists if its lower bounds lie below its upper ones: Fourier and Motzkin."""
 
-    def signs_to_decide(x: Atom) -> list[Formula]:
+    def undecided(x: Atom) -> list[Poly]:
         slopes = (_leading(each.poly, x) for each in parts if x in each.poly.atoms)
-        return list({compare(slope, "=="): None for slope in slopes if slope.atoms})
+        return list({slope * (slope.leading_sign / slope.content): None for slope in slopes if slope.atoms})
 
     linear = [x for x in _unknowns(parts) if all(_degree(each.poly, x) <= 1 for each in parts)]
-    x = min(linear, key=lambda x: sum(3 + Fact(each).length for each in signs_to_decide(x)), default=None)
-    if not x or len(signs_to_decide(x)) > MAX_SLOPES:
+    x = min(linear, key=lambda x: sum(3 + len(each.terms) for each in undecided(x)), default=None)
+    if not x or len(undecided(x)) > MAX_SLOPES:
         return
     slopes = {each: _leading(each.poly, x) for each in parts if x in each.poly.atoms}
     rules, cases = [rule("product", slope, x.poly) for slope in slopes.values()], []
-    for signs in product(
-        *([compare(each.poly, op) for op in (">", "<", "==")] for each in relations(every(signs_to_decide(x))))
-    ):
+    for signs in product(*([compare(slope, op) for op in _SIGNS] for slope in undecided(x))):
         lower, upper, level = (
-            [each for each in slopes if compare(slopes[each], op) in (TRUE, *signs)] for op in (">", "<", "==")
+            [each for each in slopes if compare(slopes[each], op) in (TRUE, *signs)] for op in _SIGNS
         )
         case: list[Formula] = [*signs, *(each for each in parts if each not in slopes)]
         case += (compare(each.poly - slopes[each] * x.poly, each.op) for each in level)
