@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
-from itertools import accumulate, combinations_with_replacement
-from math import comb, lcm, prod
+from itertools import accumulate, combinations_with_replacement, islice, product
+from math import comb, lcm
 from typing import Any, NamedTuple
 
 import flint
@@ -21,6 +21,7 @@ from ..facts import rule
 from .cones import Array, guesses
 
 MAX_PRODUCTS = 600
+MAX_GUESSES = 4
 MAX_TABLE_ENTRIES = 3_000_000
 
 
@@ -51,17 +52,17 @@ class Identities:
                 powers.setdefault(factor, [1]).append(power)
         # Of an exponential, the unknown is a root of which all others are powers.
         self._units = {factor: mpq(1, lcm(*(k.denominator for k in powers[factor]))) for factor in powers}
-        self._scales = self._balanced()
 
     def up_to(self, size: int) -> Iterator[Identity]:
         """By rising degree, while there are at most `size` monomials."""
         least = max(self._degree(each.poly) for each in self._relations)
-        for degree in range(max(2, least), 2 * least + 3):
+        scalings = dict.fromkeys([(0,) * len(self._units), self._balanced()])
+        for degree, digits in product(range(max(2, least), 2 * least + 3), scalings):
             if comb(len(self._units) + degree, degree) <= size:
                 with suppress(OverflowError, np.linalg.LinAlgError):
-                    yield from self._of_degree(degree)
+                    yield from self._of_degree(degree, digits)
 
-    def _balanced(self) -> dict[Atom, Rational]:
+    def _balanced(self) -> tuple[int, ...]:
         """For each unknown a power of 10, such that the terms of each relation are then of about one size."""
         rows = []
         for poly in (each.poly for each in self._relations):
@@ -69,13 +70,12 @@ class Identities:
             sizes = np.column_stack([np.array(powers, float), [float(log10(abs(c))) for c in poly.terms.values()]])
             rows += list(sizes - sizes.mean(axis=0))
         digits = np.linalg.lstsq(np.array(rows)[:, :-1], -np.array(rows)[:, -1], rcond=None)[0]
-        digits[abs(digits) < 0.8] = 0  # Small whole numbers are best left as they are.
-        return {x: mpq(10) ** round(count) for x, count in zip(self._units, digits, strict=True)}
+        return tuple(round(count) if abs(count) > 0.8 else 0 for count in digits)
 
-    def _scaled(self, poly: Poly, way: int = 1) -> Poly:
-        """With each unknown times its scale, or else divided by it."""
-        scales = {m: prod(self._scales[x] ** int(way * k / self._units[x]) for x, k in m) for m in poly.terms}
-        return Poly({monomial: c * scales[monomial] for monomial, c in poly.terms.items()})
+    def _scaled(self, poly: Poly, digits: Sequence[int], way: int = 1) -> Poly:
+        """With each unknown times its power of 10, or else divided by it."""
+        rates = {x: way * count / unit for (x, unit), count in zip(self._units.items(), digits, strict=True)}
+        return Poly({m: c * mpq(10) ** int(sum(rates[x] * k for x, k in m)) for m, c in poly.terms.items()})
 
     def _degree(self, poly: Poly) -> int:
         return max(int(sum(power / self._units[factor] for factor, power in each)) for each in poly.terms)
@@ -88,21 +88,23 @@ class Identities:
 
     def _products(self, degree: int) -> list[_Product]:
         found = [_Product(ONE, ())]
-        for product in found:
-            start = self._relations.index(product.factors[-1]) + 1 if product.factors else 0
-            room = degree - self._degree(product.poly)
+        for shorter in found:
+            start = self._relations.index(shorter.factors[-1]) + 1 if shorter.factors else 0
+            room = degree - self._degree(shorter.poly)
             for each in self._relations[start:]:
                 if each.op != "==" and self._degree(each.poly) <= room and len(found) < MAX_PRODUCTS:
-                    self._budget.spend(20 + 2 * len(product.poly.terms) * len(each.poly.terms))
-                    found.append(_Product(product.poly * each.poly, (*product.factors, each)))
+                    self._budget.spend(20 + 2 * len(shorter.poly.terms) * len(each.poly.terms))
+                    found.append(_Product(shorter.poly * each.poly, (*shorter.factors, each)))
         return found
 
-    def _of_degree(self, degree: int) -> Iterator[Identity]:
+    def _of_degree(self, degree: int, digits: Sequence[int]) -> Iterator[Identity]:
         places = {monomial: place for place, monomial in enumerate(reversed(self._monomials(degree)))}
         equations = [each.poly for each in self._relations if each.op == "=="]
         multiples = [(each, term(m)) for each in equations for m in self._monomials(degree - self._degree(each))]
         self._budget.spend(len(places) * (10 + len(multiples)))
-        rewritten = _echelon([_coefficients(self._scaled(each * multiple), places) for each, multiple in multiples])
+        rewritten = _echelon(
+            [_coefficients(self._scaled(each * multiple, digits), places) for each, multiple in multiples]
+        )
         remainder = np.eye(len(places))
         for place, row in rewritten.items():
             remainder[:, place] -= [float(each) for each in row]
@@ -113,12 +115,13 @@ class Identities:
         if len(remainder) * sum(len(basis) ** 2 for basis in bases) > MAX_TABLE_ENTRIES:
             return
         tables = [
-            self._table(self._scaled(each.poly), basis, places, remainder)
+            self._table(self._scaled(each.poly, digits), basis, places, remainder)
             for each, basis in zip(products, bases, strict=True)
         ]
-        for guess in guesses(tables, [each.is_strict for each in products], self._budget):
+        for guess in islice(guesses(tables, [each.is_strict for each in products], self._budget), MAX_GUESSES):
             roots = (
-                self._scaled(Poly(dict(zip(bases[block], map(mpq, root), strict=True))), -1) for block, root in guess
+                self._scaled(Poly(dict(zip(bases[block], map(mpq, root), strict=True))), digits, -1)
+                for block, root in guess
             )
             squares = [
                 (products[each.block], root * (1 / root.content)) for each, root in zip(guess, roots, strict=True)
@@ -147,9 +150,9 @@ def _exactly(
         return None
     used = [(each, root, weight) for (each, root), weight in zip(squares, weights, strict=False) if weight]
     rules = [rule("square", root) for _, root, _ in used]
-    for product in dict.fromkeys(each for each, _, _ in used):
-        sum_of_squares = total(root * root * weight for each, root, weight in used if each == product)
-        chain = [*(each.poly for each in product.factors), sum_of_squares * (1 / sum_of_squares.content)]
+    for block in dict.fromkeys(each for each, _, _ in used):
+        sum_of_squares = total(root * root * weight for each, root, weight in used if each == block)
+        chain = [*(each.poly for each in block.factors), sum_of_squares * (1 / sum_of_squares.content)]
         steps = zip(accumulate(chain, Poly.__mul__), chain[1:], strict=False)
         rules += (rule("product", so_far, factor) for so_far, factor in steps if factor.atoms)
     weighted = list(zip(multiples, weights[len(squares) :], strict=True))
