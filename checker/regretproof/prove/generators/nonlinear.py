@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 from ...base.budget import Budget, Exhausted
 from ...kernel.formulas import FALSE, every
@@ -100,9 +101,8 @@ def _ask(search: Search, facts: list[Fact], method: str, resources: int) -> None
 
     # The goal is known to be true, so its proof has a budget of its own, and the search pays only for a failure.
     budget = Budget(WORK_OF_A_PROOF, deadline=search.budget.deadline)
-    splitter = Splitter(
-        lambda group: seem_contradictory(group, method, resources, budget), search.context.solvers, budget
-    )
+    contradict = partial(seem_contradictory, method=method, resources=resources, budget=budget)
+    splitter = Splitter(contradict, search.context.solvers, budget)
     with suppress(Exhausted, OutOfReach):
         needed = splitter.trimmed(formulas)
         if search.is_first(Splitter, frozenset(needed)) and (denial := splitter.denial(every(needed))):

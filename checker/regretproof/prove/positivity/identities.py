@@ -16,7 +16,7 @@ from gmpy2 import log10, mpq
 from ...base.budget import Budget
 from ...kernel.derivations import Use
 from ...kernel.formulas import Relation
-from ...kernel.terms import ONE, Atom, Monomial, Poly, Rational, term, times, total
+from ...kernel.terms import MAX_POWER, ONE, Atom, Monomial, Poly, Rational, term, times, total
 from ..facts import rule
 from .cones import Array, guesses
 
@@ -57,7 +57,7 @@ class Identities:
         """By rising degree, while there are at most `size` monomials."""
         least = max(self._degree(each.poly) for each in self._relations)
         scalings = dict.fromkeys([(0,) * len(self._units), self._balanced()])
-        for degree, digits in product(range(max(2, least), 2 * least + 3), scalings):
+        for degree, digits in product(range(max(2, least), min(2 * least + 3, MAX_POWER)), scalings):
             if comb(len(self._units) + degree, degree) <= size:
                 with suppress(OverflowError, np.linalg.LinAlgError):
                     yield from self._of_degree(degree, digits)
@@ -119,13 +119,10 @@ class Identities:
             for each, basis in zip(products, bases, strict=True)
         ]
         for guess in islice(guesses(tables, [each.is_strict for each in products], self._budget), MAX_GUESSES):
-            roots = (
-                self._scaled(Poly(dict(zip(bases[block], map(mpq, root), strict=True))), digits, -1)
-                for block, root in guess
-            )
-            squares = [
-                (products[each.block], root * (1 / root.content)) for each, root in zip(guess, roots, strict=True)
-            ]
+            squares = []
+            for block, vector in guess:
+                root = self._scaled(Poly(dict(zip(bases[block], map(mpq, vector), strict=True))), digits, -1)
+                squares.append((products[block], root * (1 / root.content)))
             self._budget.spend(len(places) * (len(squares) + len(multiples)) * 3)
             if identity := _exactly(squares, multiples, places):
                 yield identity

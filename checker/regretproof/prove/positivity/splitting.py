@@ -14,7 +14,7 @@ from ...base.budget import Budget
 from ...kernel.derivations import Use
 from ...kernel.formulas import TRUE, Formula, Junction, Relation, compare, every, rebuilt_formula, some
 from ...kernel.ledger import LEDGER
-from ...kernel.terms import ZERO, Atom, Poly, Sort, divided, term
+from ...kernel.terms import MAX_POWER, ZERO, Atom, Poly, Sort, divided, term
 from ..algebra import exact_quotient, exponent, factors, supposing
 from ..facts import Fact, rule
 from ..solving import Solvers
@@ -190,10 +190,10 @@ def _leading(poly: Poly, x: Atom) -> Poly:
 
 
 def _unknowns(parts: list[Relation]) -> list[Atom]:
-    """But for the exponentials that have a fractional power."""
+    """But for the exponentials that have a fractional or a huge power."""
     pairs = [pair for each in parts for monomial in each.poly.terms for pair in monomial]
-    fractional = {factor for factor, power in pairs if power.denominator != 1}
-    return list({factor: None for factor, _ in pairs if factor not in fractional})
+    awkward = {factor for factor, power in pairs if power.denominator != 1 or power > MAX_POWER}
+    return list({factor: None for factor, _ in pairs if factor not in awkward})
 
 
 def _by_an_equation(parts: list[Relation]) -> Iterator[_Step]:
