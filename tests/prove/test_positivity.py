@@ -43,7 +43,7 @@ def test_it_is_proved(claim):
 
 
 def test_the_word_of_z3_is_not_enough(impatient, monkeypatch):
-    monkeypatch.setattr(nonlinear, "seem_contradictory", lambda *_: True)
+    monkeypatch.setattr(nonlinear, "seem_contradictory", lambda *_, **__: True)
     assert not is_proved("a ** 2 + b ** 2 <= 1 implies a + 2 * b <= 2.236" + REAL)
 
 

@@ -81,7 +81,8 @@ def _without_lone_terms(blocks: list[Block], budget: Budget) -> list[Block]:
 
 def _among_pairs(blocks: Sequence[Block], budget: Budget) -> Iterator[list[Square]]:
     """From the basis vectors, their sums and their differences. Best is a strict g by itself, which cannot be 0."""
-    squares, columns = [], []
+    squares: list[Square] = []
+    columns: list[Array] = []
     for place, block in enumerate(blocks):
         basis, table = block.basis, block.in_basis().T
         squares += (Square(place, root) for root in (np.eye(basis.shape[1])[0], *basis))
