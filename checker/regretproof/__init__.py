@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from .language.system import System
     from .prove.memory import Memory
     from .running.learner import Learner
-    from .running.preparing import Run
+    from .running.playing import Run
     from .teach.as_adversary import PlayAsAdversary
     from .teach.as_learner import PlayAsLearner
 
@@ -76,7 +76,7 @@ _HOMES = {
     "Memory": "prove.memory",
     "PlayAsAdversary": "teach.as_adversary",
     "PlayAsLearner": "teach.as_learner",
-    "Run": "running.preparing",
+    "Run": "running.playing",
     "System": "language.system",
     "Verdict": "checking.results",
     "Witness": "exact.witness",

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from .exact.trace import Row
     from .present.page.report import Chapter
     from .prove.memory import Memory
-    from .running.preparing import Run
+    from .running.playing import Run
     from .running.regions import Extent
     from .teach.explanation import Explanation
     from .teach.grading import Grades
@@ -145,7 +145,7 @@ def run(
     """
     from .data.sources import read_source
     from .exact.machine import MAX_N
-    from .running.preparing import prepare, prepare_class, prepare_process
+    from .running.preparing import Runner
     from .running.regions import region
 
     system, options = load(source, params), table_options(table, RoundKeywords)
@@ -154,20 +154,17 @@ def run(
         raise InputError(f"n must be from 1 to {MAX_N:,}.")
     if (data is None) == (rounds is None):
         raise InputError("Give either data, or for a file that has no inputs a number of `rounds`.")
+    runner = Runner(system, theorem, chosen, n, seed, on_round, progress)
     if rounds is not None:
-        prepared = prepare_process(system, whole("rounds", rounds), theorem, chosen, n)
-    elif points is None:
-        prepared = prepare(system, read_source(data, options), theorem, chosen, n)
-    elif options.target is None:
+        return runner.without_inputs(whole("rounds", rounds))
+    if points is None:
+        return runner.on_data(read_source(data, options))
+    if options.target is None:
         raise InputError("A class needs `target`, the hypothesis that labels the points.")
-    else:
-        from .theory.sources import load_class
+    from .theory.sources import load_class
 
-        hypotheses = load_class(data, replace(options, target=None, label=None))
-        prepared = prepare_class(system, hypotheses, options.target, list(map(str, listed(points))), theorem)
-    return prepared.play(
-        seed=seed, on_round=on_round, progress=lambda done, total: progress(f"Round {done:,} of {total:,}")
-    )
+    hypotheses = load_class(data, replace(options, target=None, label=None))
+    return runner.on_class(hypotheses, options.target, list(map(str, listed(points))))
 
 
 def worst(

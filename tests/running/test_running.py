@@ -1,13 +1,12 @@
-import pickle
 import random
 from fractions import Fraction
 
 import pytest
+from regretproof import run
 from regretproof.base.errors import InputError
 from regretproof.exact.numbers import figure
 from regretproof.exact.witness import Witness
 from regretproof.language import fix, load, parse
-from regretproof.running.playing import DataError, run
 
 F = Fraction
 FILE = """game experts
@@ -75,15 +74,13 @@ def test_a_set_parameter_overrides_the_witness():
 
 
 def test_data_outside_a_domain_are_named_by_round_and_index():
-    with pytest.raises(DataError, match="round 2") as caught:
+    with pytest.raises(InputError, match=r"In round 2, `.*loss.*\(index 2\)"):
         run(parse(FILE), losses([0, 0], [0, 3], eps=F(1, 2)))
-    error = pickle.loads(pickle.dumps(caught.value))
-    assert (error.round, error.name, error.index) == (2, "loss", 1)
 
 
 def test_a_missing_parameter_names_the_remedies():
-    with pytest.raises(DataError, match="--set eps=VALUE, or use --theorem tuned"):
-        run(parse(FILE), losses([0, 0]))
+    with pytest.raises(InputError, match=r"--set eps=VALUE, .* --theorem tuned"):
+        run(parse(FILE), [[0, 0]])
 
 
 def test_an_algorithm_without_a_value_halts():
@@ -111,10 +108,10 @@ def test_rounds_are_streamed():
         parse(FILE),
         losses([1, 0], [1, 0], eps=F(1, 2)),
         on_round=lambda row: seen.append((row.round, row.during("cost"), row.after("w"))),
-        progress=lambda *count: counts.append(count),
+        progress=counts.append,
     )
     assert seen == [(0, None, (1, 1)), (1, F(1, 2), (F(1, 2), 1)), (2, F(1, 3), (F(1, 4), 1))]
-    assert counts[-1] == (2, 2)
+    assert counts[-1] == "Round 2 of 2"
 
 
 @pytest.mark.parametrize(

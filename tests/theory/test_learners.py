@@ -1,13 +1,13 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from regretproof import run
 from regretproof.base.errors import InputError
 from regretproof.exact.replay import replay
 from regretproof.language import find_claim, load
 from regretproof.theory.families import family
 from regretproof.theory.hypotheses import HypothesisClass
 from regretproof.theory.learners import LEARNERS, Adversary, Halving
-from regretproof.theory.runs import class_witness
 from support.classes import classes, plain_halving, plain_littlestone
 
 
@@ -66,7 +66,7 @@ def test_a_learner_that_learns_from_every_example_can_switch_more_often_than_it_
 
 def test_a_class_becomes_a_run_of_an_advice_file():
     system = load("halving")
-    witness = class_witness(system, family("thresholds", 3), "000", ["1", "2"])
+    witness = run(system, "thresholds:3", target="000", points=[1, 2]).witness
     assert witness.to_json()["rounds"] == [{"x": list("0011"), "y": "0"}, {"x": list("0111"), "y": "0"}]
     assert replay(find_claim(system, "bound"), witness).outcome == "held"
     assert replay(find_claim(system, "natural_log"), witness).outcome == "refuted"
@@ -83,7 +83,7 @@ def test_a_class_becomes_a_run_of_an_advice_file():
 )
 def test_a_run_that_cannot_be_made(file, target, points, message):
     with pytest.raises(InputError, match=message):
-        class_witness(load(file), family("thresholds", 3), target, points)
+        run(file, "thresholds:3", target=target, points=points)
 
 
 def test_a_row_answers_to_the_name_of_each_of_its_copies():

@@ -31,7 +31,7 @@ class Dealer:
     """It deals one run. `rounds` are those played so far, in full, and `has_sampled` says that the seed mattered."""
 
     def __init__(self, seed: int, examples: Examples | None = None) -> None:
-        self._source, self._examples = Random(seed), examples
+        self.seed, self._source, self._examples = seed, Random(seed), examples
         self.rounds: list[Mapping[str, Value]] = []
         self.has_sampled = False
 

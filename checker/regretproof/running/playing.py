@@ -3,41 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..base.display import Displayable
 from ..base.errors import InputError
 from ..base.status import Status, gravest
 from ..base.threads import one_at_a_time
-from ..exact.machine import Illegal, Machine, Undecided, Undefined
+from ..exact.machine import MAX_N, Illegal, Machine, Undecided, Undefined
 from ..exact.numbers import Figure, Number, figure, figures
 from ..exact.trace import Row, rows, trace
 from ..exact.witness import Witness
-from ..language import find_claim
+from ..language import expression, find_claim
 from ..language.secrets import without_secrets
-from ..language.system import Claim, Scope, System
+from ..language.system import Assign, Choose, Claim, Scope, System
 from ..language.trees import means, reads
 from .all_runs import mean_rows
 from .dealing import Dealer
 from .referee import ClaimRun, Referee, assertion, comparison, stopped
-from .scopes import playing_scope, scope_for
+from .scopes import is_linear, playing_scope, scope_for
 
 _BULK_N, _BULK_ROUNDS = 8, 100  # A smaller run gains nothing from work in bulk.
 
 
-class DataError(InputError):
-    """The data break a domain or an assumption of the file.
-
-    `round` counts from 1 and is 0 for the parameters. `name` is the value at fault and `index` its entry, from 0.
-    """
-
-    round: int = 0
-    name: str | None = None
-    index: int | None = None
-    cause: str = ""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return (*super().__reduce__(), vars(self))
+class DataError(Exception):
+    """The data break a domain or an assumption of the whole file. It is raised with the Illegal and its round."""
 
 
 @dataclass(frozen=True)
@@ -50,13 +40,19 @@ class Halt:
 
 
 @dataclass(frozen=True)
-class RunResult:
+class Run(Displayable):
     """`rounds` were played. `values` has M and, where the game has them, best and regret; `totals` is L.
 
     A game without those has the file's scalar state in `values`. With `all_runs`, both are means over all runs.
     `theorem` is the one whose `with` applied. `halt_counts` says that the halt is a failure in its own right.
+
+    `names` are those of the experts or coordinates. `meaning` says how losses or labels were read from a table, and
+    `notes` what was left out of it. `found_for` is the claim that a saved witness names. `witness` has the draws
+    that were sampled, with `seed`; that is None if nothing was.
     """
 
+    system: System = field(repr=False, compare=False)
+    witness: Witness = field(repr=False)
     n: int
     T: int
     rounds: int
@@ -69,6 +65,11 @@ class RunResult:
     halt_counts: bool = False
     theorem: str | None = None
     all_runs: bool = False
+    names: tuple[str, ...] = ()
+    meaning: str = ""
+    notes: tuple[str, ...] = ()
+    found_for: str | None = None
+    seed: int | None = None
 
     def __getitem__(self, name: str) -> ClaimRun:
         return {claim.name: claim for claim in self.claims}[name]
@@ -80,39 +81,56 @@ class RunResult:
             statuses.append(Status.WRONG if self.halt.undefined else Status.OPEN)
         return gravest(statuses)
 
+    @property
+    def scope(self) -> Scope:
+        """The one in which `witness` is played."""
+        return scope_for(self.system, self.theorem, self.witness)
+
+    @property
+    def best_name(self) -> str | None:
+        return None if self.best_index is None else self.names[self.best_index]
+
+    @one_at_a_time
+    def series(self, what: str) -> tuple[Figure | tuple[Figure, ...] | None, ...]:
+        """A name or an expression for each round played: after the round or, if it exists only then, in it.
+
+        No round was kept, so the run is played again.
+        """
+        if self.witness.n is None:
+            raise InputError("This is a lemma's point, which has no rounds.")
+        system, scope, symbol = self.system, self.scope, self.system.symbols.get(what)
+        expr = symbol.meaning or symbol.reference if symbol else expression(system, what, in_round=True, mean=True)
+        if reads(expr) & scope.absent:
+            raise InputError(f"`{what}` depends on a secret. Give that a value in `params`.")
+        of_a_round = {action.name for action in scope.round if isinstance(action, Choose | Assign)}
+        is_during = bool(reads(expr) & of_a_round or means(expr))
+        every_row = (mean_rows if self.all_runs else rows)(system, _machine_for(scope, self.witness), self.witness)
+        played = (row for row in every_row if row.round and not row.stop)
+        values = ((row.during if is_during else row.after)(what if symbol else expr) for row in played)
+        return tuple(None if value is None else figures(value) for value in values)
+
 
 @one_at_a_time
-def run(
-    system: System,
-    witness: Witness,
-    *,
-    theorem: str | None = None,
-    dealer: Dealer | None = None,
-    on_round: Callable[[Row], None] | None = None,
-    progress: Callable[[int, int], None] | None = None,
-) -> RunResult:
-    """`theorem` applies that theorem's `with`. A parameter that has been set overrides the witness's.
+def play(
+    system: System, witness: Witness, theorem: str | None, dealer: Dealer | None, on_round: Callable[[Row], None]
+) -> Run:
+    """`theorem` applies that theorem's `with`. `on_round` is given row 0 and then each round. No round is kept.
 
     A `dealer` completes the rounds. Without one, a witness that leaves out the draws stands for all its runs.
-    `on_round` is given row 0 and then each round as it is played, and `progress` the rounds done and their number.
-    No round is kept. Data that break a domain or an assumption of the whole file raise DataError.
     """
-    if witness.n is None or witness.T is None:
-        return _run_lemmas(system, witness)
+    assert witness.n is not None and witness.T is not None
     scope = scope_for(system, theorem, witness)
     all_runs = dealer is None and has_many_runs(scope, witness)
-    machine = machine_for(scope, witness, _averaged(system) if dealer else None)
-    fixed = {each.name for each in scope.parameters if each.fixed is not None}
-    played = replace(witness, params={name: value for name, value in witness.params.items() if name not in fixed})
+    machine = _machine_for(scope, witness, _averaged(system) if dealer else None)
     referee = Referee(system, machine, all_runs=all_runs)
     last = halt = None
-    for row in (dealer.rows if dealer else mean_rows if all_runs else rows)(system, machine, played):
+    for row in (dealer.rows if dealer else mean_rows if all_runs else rows)(system, machine, witness):
         if isinstance(row.stop, Illegal):
-            raise _data_error(system, row.stop, row.round)
+            raise DataError(row.stop, row.round)
         if row.stop and not row.round and theorem:
             # The playing scope leaves out the theorem's assumptions, and one of them may be what guards the start.
             own = find_claim(system, theorem).scope
-            (start,) = trace(system, without_secrets(system, own, played.params), replace(played, rounds=()))
+            (start,) = trace(system, without_secrets(system, own, witness.params), replace(witness, rounds=()))
             if isinstance(start.stop, Illegal):
                 referee.skip(own, str(start.stop))
         referee.observe(row, final=row.round == witness.length)
@@ -120,10 +138,7 @@ def run(
             halt = Halt(row.round, str(row.stop), isinstance(row.stop, Undefined))
         else:
             last = row
-        if on_round:
-            on_round(row)
-        if progress:
-            progress(row.round, witness.length)
+        on_round(row)
     rivals = system.roles.rival_totals
     totals = last.after(rivals) if last and rivals else None
     claims = referee.verdicts(last)
@@ -133,7 +148,10 @@ def run(
     )
     is_verdict = halt is not None and any(each.undefined and each.round == halt.round for each in claims)
     scalars = [name for name in system.names("state") if not system.symbols[name].is_vector]
-    return RunResult(
+    noun = system.game.index if system.game else ""
+    return Run(
+        system=system,
+        witness=replace(witness, rounds=tuple(dealer.rounds)) if dealer else witness,
         n=witness.n,
         T=witness.T,
         rounds=last.round if last else 0,
@@ -146,6 +164,9 @@ def run(
         halt_counts=halt is not None and not is_verdict and not (halt.undefined and outside),
         theorem=theorem,
         all_runs=all_runs,
+        names=tuple(f"{noun} {index + 1}" for index in range(min(witness.n, MAX_N))),
+        meaning="gradients of linear losses" if is_linear(playing_scope(system, theorem), witness) else "",
+        seed=dealer.seed if dealer and dealer.has_sampled else None,
     )
 
 
@@ -155,7 +176,7 @@ def has_many_runs(scope: Scope, witness: Witness) -> bool:
     return bool(witness.runs) or has_none
 
 
-def machine_for(scope: Scope, witness: Witness, averaged: set[str] | None = None) -> Machine:
+def _machine_for(scope: Scope, witness: Witness, averaged: set[str] | None = None) -> Machine:
     is_long = (witness.n or 0) >= _BULK_N and len(witness.rounds) >= _BULK_ROUNDS
     return Machine(scope, bulk=is_long, averaged=averaged)
 
@@ -180,26 +201,15 @@ def _best_index(totals: tuple[Number, ...]) -> int | None:
         return None
 
 
-def _data_error(system: System, stop: Illegal, round_number: int) -> DataError:
-    where = f"In round {round_number}" if round_number else "At the start"
-    entry = "" if stop.index is None else f" (index {stop.index + 1})"
-    remedy = "Mend the data, or change the file so that it allows them."
-    if not round_number and stop.name:
-        setters = [c.name for c in system.claims if c.kind == "theorem" and stop.name in c.scope.settings]
-        remedy = f"Give a value with --set {stop.name}=VALUE{f', or use --theorem {setters[0]}' if setters else ''}."
-    error = DataError(f"{where}, {stop}{entry}. {remedy}")
-    error.round, error.name, error.index, error.cause = round_number, stop.name, stop.index, str(stop)
-    return error
-
-
-def _run_lemmas(system: System, witness: Witness) -> RunResult:
+@one_at_a_time
+def try_lemmas(system: System, witness: Witness) -> Run:
     """A witness without n and T is a point, at which every lemma that has a place for it is asserted."""
     claims = tuple(_at_point(system, claim, witness) for claim in system.claims)
     if all(claim.verdict == "skipped" for claim in claims):
         raise InputError(
             'This witness has only "params", and they fit the variables of no lemma. A run needs "n", "T" and "rounds".'
         )
-    return RunResult(0, 0, 0, dict(witness.params), {}, (), None, claims)
+    return Run(system, witness, 0, 0, 0, dict(witness.params), {}, (), None, claims)
 
 
 def _at_point(system: System, claim: Claim, witness: Witness) -> ClaimRun:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
 from typing import TYPE_CHECKING
 
-from ..base.display import Displayable
 from ..base.errors import InputError
 from ..data.inputs import Rounds
 from ..data.rounds import read_rounds
@@ -18,215 +19,163 @@ from ..exact.trace import Row
 from ..exact.witness import Witness
 from ..language import show_domain
 from ..language.secrets import without_secrets
-from ..language.system import Claim, Scope, Stage, System
+from ..language.system import Claim, Scope, Stage, System, Value
 from ..sampling.reading import fixed_width
 from .dealing import Dealer
-from .playing import DataError, RunResult, has_many_runs, run
+from .playing import DataError, Run, has_many_runs, play, try_lemmas
 from .regions import Region, check_comparator, described, holds
-from .scopes import is_linear, playable_scope, playing_scope, scope_for
-from .series import Series, series
+from .scopes import is_linear, playable_scope, playing_scope
 
 if TYPE_CHECKING:
     from ..theory.hypotheses import HypothesisClass
 
 
-@dataclass(frozen=True, kw_only=True)
-class Run(RunResult, Displayable):
-    """A RunResult with what was played.
-
-    `names` are those of the experts or coordinates. `meaning` says how losses or labels were read from a table, and
-    `notes` what was left out of it. `found_for` is the claim that a saved witness names. `witness` has the draws
-    that were sampled, with `seed`; that is None if nothing was.
-    """
-
-    system: System = field(repr=False, compare=False)
-    witness: Witness = field(repr=False)
-    names: tuple[str, ...]
-    meaning: str = ""
-    notes: tuple[str, ...] = ()
-    found_for: str | None = None
-    seed: int | None = None
-
-    @property
-    def scope(self) -> Scope:
-        """The one in which `witness` is played."""
-        return scope_for(self.system, self.theorem, self.witness)
-
-    @property
-    def best_name(self) -> str | None:
-        return None if self.best_index is None else self.names[self.best_index]
-
-    def series(self, what: str) -> Series:
-        """A name or an expression for each round played: after the round or, if it exists only then, in it."""
-        return series(self.system, self.witness, self.theorem, what)
-
-
 @dataclass(frozen=True)
-class Prepared:
-    """A run that is ready to be played. `rounds` is set if it came from a table."""
+class Runner:
+    """What the user asked for, with a method for each kind of data. `n` is for data that have no vector."""
 
     system: System
-    witness: Witness
-    names: tuple[str, ...]
-    theorem: str | None = None
-    path: str | None = None
-    notes: tuple[str, ...] = ()
-    rounds: Rounds | None = None
-    found_for: str | None = None
-    is_saved: bool = False
-    comparator: str = ""  # What it is, if it was chosen for the user.
+    theorem: str | None
+    region: Region
+    n: int | None
+    seed: int | None
+    on_round: Callable[[Row], None] | None
+    progress: Callable[[str], None]
 
-    def play(
-        self,
-        *,
-        seed: int | None = None,
-        on_round: Callable[[Row], None] | None = None,
-        progress: Callable[[int, int], None] | None = None,
-    ) -> Run:
-        """A saved witness without draws stands for all its runs, unless a `seed` asks for one of them."""
-        system, witness = self.system, self.witness
-        dealer = self._dealer(seed)
+    def on_data(self, source: SavedWitness | Table) -> Run:
         try:
-            result = run(system, witness, theorem=self.theorem, dealer=dealer, on_round=on_round, progress=progress)
-        except DataError as error:
-            raise self._placed(error) from None
-        meanings = [self.rounds.meaning] if self.rounds else []
-        if witness.n and is_linear(playing_scope(system, self.theorem), witness):
-            meanings.append("gradients of linear losses")
-        return Run(
-            **vars(result),
-            system=system,
-            witness=replace(witness, rounds=tuple(dealer.rounds)) if dealer else witness,
-            names=self.names,
-            meaning="; ".join(filter(None, meanings)),
-            notes=(*self.notes, self.comparator) if self.comparator else self.notes,
-            found_for=self.found_for,
-            seed=seed or 0 if dealer and dealer.has_sampled else None,
-        )
+            return self._on_table(source) if isinstance(source, Table) else self._on_witness(source)
+        except InputError as error:
+            raise error if error.path else replace(error, path=source.path) from None
 
-    def _dealer(self, seed: int | None) -> Dealer | None:
-        if self.witness.n is None:
-            return None
-        scope, examples = playing_scope(self.system, self.theorem), self.rounds.examples if self.rounds else None
-        lacks_draws = any(draw.name not in each for each in self.witness.rounds for draw in scope.draws)
-        if self.is_saved and seed is None and has_many_runs(scope, self.witness):
-            return None
-        return Dealer(seed or 0, examples) if lacks_draws or examples else None
+    def without_inputs(self, length: int) -> Run:
+        """So many rounds of a file in which nobody chooses anything."""
+        if chosen := [each.name for each in self._scope.inputs if each.stage is not Stage.DRAWN]:
+            problem = f"This file reads `{chosen[0]}` in each round, so it needs a table or a witness."
+            raise InputError(problem, self.system.path)
+        if not 1 <= length <= MOST_ROWS:
+            raise InputError(f"A run may have from 1 to {MOST_ROWS:,} rounds.")
+        return self._play(self._witness(self.n, ({},) * length))
 
-    def _placed(self, error: DataError) -> InputError:
-        chosen_for_you = f" Here {self.comparator}." if self.comparator else ""
-        if not self.rounds or not error.round:
-            return InputError(error.message + chosen_for_you, self.path or self.system.path)
-        for chosen in playing_scope(self.system, self.theorem).inputs:
-            if chosen.name == error.name and chosen.name in self.rounds.columns and not chosen.chance:
-                return self.rounds.outside_domain(error.round - 1, chosen, error.index or 0)
-        remedy = "The file speaks only of runs that meet it. Use other parameters or data, or a file without it."
-        return self.rounds.table.error(error.round - 1, None, f"{error.cause}. {remedy}{chosen_for_you}")
+    def on_class(self, hypotheses: HypothesisClass, target: str, points: Sequence[str]) -> Run:
+        """Each hypothesis is an expert, and the target labels the points. Target and points are given by name."""
+        system, advice, label = self.system, self.system.roles.advice, self.system.roles.label
+        if not advice or not label:
+            raise InputError("only a file of `game advice` can be played on a class", system.path)
+        if not points:
+            raise InputError("give at least one point to ask about, as in --points 0,2,1")
+        labels = hypotheses.rows[hypotheses.find_hypothesis(target)]
+        values = {"0": Fraction(-1 if system.game and system.game.has_signs else 0), "1": Fraction(1)}
 
+        @cache
+        def round_at(name: str) -> Mapping[str, Value]:
+            point = hypotheses.find_point(name)
+            return {advice: tuple(values[row[point]] for row in hypotheses.rows), label: values[labels[point]]}
 
-def prepare(
-    system: System,
-    source: SavedWitness | Table,
-    theorem: str | None = None,
-    region: Region | None = None,
-    n: int | None = None,
-) -> Prepared:
-    """Settle the parameters and the set, and read a table as rounds. `n` is for data that have no vector."""
-    try:
-        if isinstance(source, Table):
-            return _prepare_table(system, source, theorem, region or {}, n)
-        if region or n:
+        run = self._play(self._witness(hypotheses.size, tuple(map(round_at, points))))
+        return replace(run, names=tuple(map(hypotheses.name, range(hypotheses.size))), notes=hypotheses.notes)
+
+    def _on_witness(self, saved: SavedWitness) -> Run:
+        system, witness = self.system, saved.witness
+        if self.region or self.n:
             raise InputError("A witness has its own n and its own set. Change them there.")
-        return _prepare_witness(system, source, theorem)
-    except InputError as error:
-        raise error if error.path else replace(error, path=source.path) from None
+        if witness.n is None or witness.T is None:
+            return try_lemmas(system, witness)
+        if witness.set and not system.roles.comparator:
+            raise InputError('This witness names a set, which only `game convex` has. Drop "set", or use another file.')
+        if witness.n <= MAX_N:
+            witness = replace(witness, params={**witness.named_params, **described(witness.set, witness.n)})
+        theorem = self.theorem or _theorem_for(system, witness, saved.claim)
+        witness = _with_parameters(system, theorem, witness)
+        if any(each.over_runs and each.name == saved.claim for each in system.claims):
+            drawn = {each.name for each in playing_scope(system, theorem).draws}  # A mean takes no notice of them.
+            rounds = ({name: value for name, value in each.items() if name not in drawn} for each in witness.rounds)
+            witness = replace(witness, rounds=tuple(rounds))
+        # Without draws it stands for all its runs, unless a seed asks for one of them.
+        all_runs = self.seed is None and has_many_runs(playing_scope(system, theorem), witness)
+        run = replace(self, theorem=theorem)._play(witness, saved.path, all_runs=all_runs)
+        return replace(run, found_for=saved.claim)
 
+    def _on_table(self, table: Table) -> Run:
+        rounds = read_rounds(table, self._scope)
+        if self.n and rounds.names and self.n != len(rounds.names):
+            raise InputError(f"The table has n = {len(rounds.names)}, not {self.n}. Drop -n.")
+        witness, note = self._with_comparator(self._witness(len(rounds.names) or self.n, rounds.rounds), rounds)
+        run = self._play(witness, table.path, rounds, f" Here {note}." if note else "")
+        notes = (*rounds.notes, note) if note else rounds.notes
+        meaning = "; ".join(filter(None, (rounds.meaning, run.meaning)))
+        return replace(run, names=rounds.names or run.names, meaning=meaning, notes=notes)
 
-def _prepare_witness(system: System, saved: SavedWitness, theorem: str | None) -> Prepared:
-    witness = saved.witness
-    if witness.n is None:
-        return Prepared(system, witness, (), theorem, saved.path)
-    if witness.set and not system.roles.comparator:
-        raise InputError('This witness names a set, which only `game convex` has. Drop "set", or use another file.')
-    if witness.n <= MAX_N:
-        witness = replace(witness, params={**witness.named_params, **described(witness.set, witness.n)})
-    theorem = theorem or _theorem_for(system, replace(saved, witness=witness))
-    witness = _with_parameters(system, theorem, witness)
-    if any(each.over_runs and each.name == saved.claim for each in system.claims):
-        drawn = {each.name for each in playing_scope(system, theorem).draws}  # A mean takes no notice of them.
-        rounds = ({name: value for name, value in each.items() if name not in drawn} for each in witness.rounds)
-        witness = replace(witness, rounds=tuple(rounds))
-    return Prepared(
-        system, witness, _numbered(system, witness), theorem, saved.path, found_for=saved.claim, is_saved=True
-    )
+    @property
+    def _scope(self) -> Scope:
+        return playing_scope(self.system, self.theorem)
 
+    def _witness(self, n: int | None, rounds: tuple[Mapping[str, Value], ...]) -> Witness:
+        n = n or fixed_width(playing_scope(self.system)) or 1
+        return _with_parameters(self.system, self.theorem, Witness(n, len(rounds), described(self.region, n), rounds))
 
-def _prepare_table(system: System, table: Table, theorem: str | None, region: Region, n: int | None) -> Prepared:
-    rounds = read_rounds(table, playing_scope(system, theorem))
-    if n and rounds.names and n != len(rounds.names):
-        raise InputError(f"The table has n = {len(rounds.names)}, not {n}. Drop -n.")
-    n = len(rounds.names) or n or _width(system)
-    witness = _with_parameters(system, theorem, Witness(n, len(rounds.rounds), described(region, n), rounds.rounds))
-    witness, comparator = _with_comparator(system, theorem, witness, rounds)
-    names = rounds.names or _numbered(system, witness)
-    return Prepared(system, witness, names, theorem, table.path, rounds.notes, rounds, comparator=comparator)
+    def _play(
+        self,
+        witness: Witness,
+        path: str | None = None,
+        table: Rounds | None = None,
+        aside: str = "",
+        *,
+        all_runs: bool = False,
+    ) -> Run:
+        """If the file does not allow the run, the error is placed in the `table` or at `path`, and ends in `aside`."""
 
+        def on_round(row: Row) -> None:
+            if self.on_round:
+                self.on_round(row)
+            self.progress(f"Round {row.round:,} of {witness.length:,}")
 
-def prepare_process(
-    system: System, length: int, theorem: str | None = None, region: Region | None = None, n: int | None = None
-) -> Prepared:
-    """So many rounds of a file in which nobody chooses anything."""
-    if chosen := [each.name for each in playing_scope(system, theorem).inputs if each.stage is not Stage.DRAWN]:
-        raise InputError(f"This file reads `{chosen[0]}` in each round, so it needs a table or a witness.", system.path)
-    if not 1 <= length <= MOST_ROWS:
-        raise InputError(f"A run may have from 1 to {MOST_ROWS:,} rounds.")
-    n = n or _width(system)
-    witness = _with_parameters(system, theorem, Witness(n, length, described(region or {}, n), ({},) * length))
-    return Prepared(system, witness, _numbered(system, witness), theorem)
-
-
-def prepare_class(
-    system: System, hypotheses: HypothesisClass, target: str, points: Sequence[str], theorem: str | None = None
-) -> Prepared:
-    """Each hypothesis is an expert, and the target labels the points."""
-    from ..theory.runs import class_witness
-
-    witness = _with_parameters(system, theorem, class_witness(system, hypotheses, target, points))
-    return Prepared(
-        system, witness, tuple(map(hypotheses.name, range(hypotheses.size))), theorem, notes=hypotheses.notes
-    )
-
-
-def _numbered(system: System, witness: Witness) -> tuple[str, ...]:
-    noun = system.game.index if system.game else ""
-    return tuple(f"{noun} {index + 1}" for index in range(min(witness.n or 0, MAX_N)))
-
-
-def _width(system: System) -> int:
-    return fixed_width(playing_scope(system)) or 1
-
-
-def _with_comparator(system: System, theorem: str | None, witness: Witness, rounds: Rounds) -> tuple[Witness, str]:
-    """The witness with a comparator, if the user has set none and the data suggest one, and a note on that."""
-    name, scope = system.roles.comparator, playing_scope(system, theorem)
-    if not name or name in witness.params or not (rounds.examples or is_linear(scope, witness)):
-        return witness, ""
-    from .hindsight import Point, best_point  # Only this needs NumPy.
-
-    machine = Machine(playable_scope(system, theorem, {name}))
-
-    def allows(point: Point) -> bool:
+        examples, draws = table.examples if table else None, self._scope.draws
+        lacks_draws = any(draw.name not in each for each in witness.rounds for draw in draws)
+        dealer = Dealer(self.seed or 0, examples) if examples or (lacks_draws and not all_runs) else None
         try:
-            machine.start(witness.n, witness.T, {**witness.params, name: point})
-        except Stop as stop:
-            return not isinstance(stop, Illegal) and holds(witness.params, point)
-        return holds(witness.params, point)
+            return play(self.system, witness, self.theorem, dealer, on_round)
+        except DataError as error:
+            stop, number = error.args
+        if not table or not number:
+            raise InputError(_refusal(self.system, stop, number) + aside, path or self.system.path)
+        for chosen in self._scope.inputs:
+            if chosen.name == stop.name and chosen.name in table.columns and not chosen.chance:
+                raise table.outside_domain(number - 1, chosen, stop.index or 0)
+        remedy = "The file speaks only of runs that meet it. Use other parameters or data, or a file without it."
+        raise table.table.error(number - 1, None, f"{stop}. {remedy}{aside}")
 
-    data = rounds.examples or [each[system.roles.gradient or ""] for each in witness.rounds]
-    if found := best_point(data, witness.set, allows):
-        note = f"{name} is {found[1]}; --set {name}=… chooses another"
-        return replace(witness, params={**witness.params, name: found[0]}), note
-    return witness, f"no best point was found to compare with; give --set {name}=…, or a set with --box or --ball"
+    def _with_comparator(self, witness: Witness, rounds: Rounds) -> tuple[Witness, str]:
+        """The witness with a comparator, if the user has set none and the data suggest one, and a note on that."""
+        name = self.system.roles.comparator
+        if not name or name in witness.params or not (rounds.examples or is_linear(self._scope, witness)):
+            return witness, ""
+        from .hindsight import Point, best_point  # Only this needs NumPy.
+
+        machine = Machine(playable_scope(self.system, self.theorem, {name}))
+
+        def allows(point: Point) -> bool:
+            try:
+                machine.start(witness.n, witness.T, {**witness.params, name: point})
+            except Stop as stop:
+                return not isinstance(stop, Illegal) and holds(witness.params, point)
+            return holds(witness.params, point)
+
+        data = rounds.examples or [each[self.system.roles.gradient or ""] for each in witness.rounds]
+        if found := best_point(data, witness.set, allows):
+            note = f"{name} is {found[1]}; --set {name}=… chooses another"
+            return replace(witness, params={**witness.params, name: found[0]}), note
+        return witness, f"no best point was found to compare with; give --set {name}=…, or a set with --box or --ball"
+
+
+def _refusal(system: System, stop: Illegal, round_number: int) -> str:
+    where = f"In round {round_number}" if round_number else "At the start"
+    entry = "" if stop.index is None else f" (index {stop.index + 1})"
+    remedy = "Mend the data, or change the file so that it allows them."
+    if not round_number and stop.name:
+        setters = [c.name for c in system.claims if c.kind == "theorem" and stop.name in c.scope.settings]
+        remedy = f"Give a value with --set {stop.name}=VALUE{f', or use --theorem {setters[0]}' if setters else ''}."
+    return f"{where}, {stop}{entry}. {remedy}"
 
 
 def _missing(system: System, scope: Scope, witness: Witness) -> list[str]:
@@ -241,14 +190,14 @@ def _tunings(system: System, witness: Witness) -> list[Claim]:
     return [claim for claim in system.claims if claim.scope.has_game and not _missing(system, claim.scope, witness)]
 
 
-def _theorem_for(system: System, saved: SavedWitness) -> str | None:
+def _theorem_for(system: System, witness: Witness, found_for: str | None) -> str | None:
     """A witness leaves out what a `with` computes, so it belongs to the theorem that has the `with`."""
-    if not _missing(system, playing_scope(system, None), saved.witness):
+    if not _missing(system, playing_scope(system, None), witness):
         return None
-    fitting = _tunings(system, saved.witness)
-    fitting = [claim for claim in fitting if claim.name == saved.claim] or fitting
+    fitting = _tunings(system, witness)
+    fitting = [claim for claim in fitting if claim.name == found_for] or fitting
     if len({claim.scope.owner for claim in fitting}) > 1:
-        fitting = [claim for claim in fitting if replay(claim, saved.witness).outcome in ("refuted", "undefined")]
+        fitting = [claim for claim in fitting if replay(claim, witness).outcome in ("refuted", "undefined")]
     return fitting[0].scope.owner if fitting else None
 
 

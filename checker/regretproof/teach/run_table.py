@@ -21,7 +21,7 @@ from ..language.system import Assign, Choose, Claim, Scope, Stage, System
 from ..language.trees import distinct_nodes, reads, walk
 
 if TYPE_CHECKING:
-    from ..running.preparing import Run
+    from ..running.playing import Run
 
 WHOLE_RUN, _FIRST_ROUNDS, _LAST_ROUNDS = 12, 3, 5
 _MOST_CELLS_TO_PLAY_AGAIN = 20_000

@@ -19,7 +19,7 @@ from ..claims import sentence_text
 
 if TYPE_CHECKING:  # A command loads no engine but its own.
     from ...checking.results import ClaimResult, FileResult
-    from ...running.preparing import Run
+    from ...running.playing import Run
     from ...running.referee import ClaimRun, Comparison
     from ...suggest import Advice
     from ...teach.chains.told import Chain

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from ...checking.results import ClaimResult, FileResult
 from ...language.system import System
-from ...running.preparing import Run
+from ...running.playing import Run
 from ...teach.chains.told import Told
 from ...teach.explanation import Explanation
 from ...worst_case import WorstTable

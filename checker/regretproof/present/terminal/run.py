@@ -9,7 +9,7 @@ from rich.text import Text
 
 from ...exact import numbers
 from ...language import sets
-from ...running.preparing import Run
+from ...running.playing import Run
 from ...running.referee import ONE_RUN_CANNOT_TEST, ClaimRun, Comparison
 from ...teach.run_table import RunTable, has_indices
 from ...teach.run_tree import run_tree
