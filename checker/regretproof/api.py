@@ -273,21 +273,36 @@ def pac(
     learner: Literal["soa", "halving", "consistent"] = "soa",
     **table: Unpack[TableKeywords],
 ) -> PacStudy:
-    """The sample sizes for a mistake `bound` or for a class. With a `target`, the exact chance of failure on it."""
-    from .theory.pac import study
+    """The sample sizes for a mistake `bound` or for a class.
 
-    return study(
-        option_number("--eps", eps),
-        option_number("--delta", delta),
-        bound=None if bound is None else whole("bound", bound),
-        n=None if n is None else whole("n", n),
-        m=None if m is None else whole("m", m),
-        source=source,
-        options=table_options(table),
-        target=None if target is None else str(target),
-        distribution=None if distribution is None else [option_number("--distribution", p) for p in distribution],
-        learner=learner,
-    )
+    With a `target`, also the exact chance of failure on it, with `m` examples or else as many as the theorem asks for.
+    """
+    from .theory.learners import learner_for
+    from .theory.pac import PacStudy, conversion, sample_size, sample_sizes
+    from .theory.sources import load_class
+
+    eps, delta, options = option_number("--eps", eps), option_number("--delta", delta), table_options(table)
+    bound = None if bound is None else whole("bound", bound)
+    n, m = None if n is None else whole("n", n), None if m is None else whole("m", m)
+    masses = None if distribution is None else [option_number("--distribution", p) for p in distribution]
+    hypotheses = None if source is None else load_class(source, options)
+    if (masses is not None and target is None) or (target is not None and hypotheses is None):
+        raise InputError("a distribution needs a target, and a target needs a class")
+    if hypotheses:
+        if n is not None:
+            raise InputError("the class has its own size; leave out n")
+        n, own = hypotheses.size, learner_for(learner, hypotheses).mistake_bound()
+        if bound is not None and bound < own:
+            raise InputError(f"the mistake bound of {learner} on this class is {own}; raise B or leave it out")
+        bound = own if bound is None else bound
+    elif bound is None:
+        raise InputError("give a mistake bound B, or a class")
+    sizes, instance = sample_sizes(bound, eps, delta, n), None
+    chosen = None if m is None else sample_size(bound, eps, delta, m)
+    if hypotheses and target is not None:
+        size, row = chosen or sizes.theorem or sizes.least, hypotheses.find_hypothesis(str(target))
+        instance = conversion(hypotheses, row, masses, eps, size.m, learner=learner, bound=bound)
+    return PacStudy(sizes, chosen, instance, hypotheses.notes if hypotheses else ())
 
 
 def explain(

@@ -3,6 +3,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+import regretproof
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from regretproof.base.errors import InputError
@@ -11,7 +12,7 @@ from regretproof.theory.families import family
 from regretproof.theory.hypotheses import HypothesisClass
 from regretproof.theory.learners import LEARNERS
 from regretproof.theory.limits import TooLarge
-from regretproof.theory.pac import conversion, sample_size, sample_sizes, study
+from regretproof.theory.pac import conversion, sample_size, sample_sizes
 from support.classes import classes
 
 HALF, TENTH = Fraction(1, 2), Fraction(1, 10)
@@ -61,7 +62,7 @@ def test_a_chance_too_long_to_write_is_enclosed():
 
 
 def test_no_mistakes_need_no_examples():
-    found = study(TENTH, TENTH, source=HypothesisClass.of(["01"]), target="0")
+    found = regretproof.pac(eps=TENTH, delta=TENTH, source=HypothesisClass.of(["01"]), target="0")
     assert (found.sizes.theorem, found.sizes.least.m, found.instance.failure) == (None, 0, 0)
 
 
@@ -124,7 +125,7 @@ def test_a_long_conversion_is_enclosed():
 )
 def test_bad_input(options, message):
     with pytest.raises(InputError, match=message):
-        study(TENTH, TENTH, source=family("thresholds", 3), target="0", **options)
+        regretproof.pac(eps=TENTH, delta=TENTH, source=family("thresholds", 3), target="0", **options)
 
 
 def test_too_many_ways_to_err_are_refused(monkeypatch):

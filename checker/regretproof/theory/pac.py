@@ -18,13 +18,11 @@ from gmpy2 import mpq
 
 from ..base.budget import Budget, Exhausted
 from ..base.errors import InputError
-from ..data.tables import TableOptions
 from ..exact.figures import EXACT_BITS
 from ..exact.numbers import ONE, ZERO, Figure, Number, Undecided, figure, floor, fraction, ln, power, total
 from .hypotheses import HypothesisClass
 from .learners import learner_for
 from .limits import TooLarge, require_between
-from .sources import load_class
 
 MAX_BOUND = 10**6
 MAX_SAMPLES = 10**24
@@ -221,40 +219,3 @@ class PacStudy:
     chosen: SampleSize | None
     instance: Conversion | None
     notes: tuple[str, ...]
-
-
-def study(
-    eps: Fraction,
-    delta: Fraction,
-    *,
-    bound: int | None = None,
-    n: int | None = None,
-    m: int | None = None,
-    source: object = None,
-    options: TableOptions | None = None,
-    target: str | None = None,
-    distribution: Sequence[Fraction] | None = None,
-    learner: str = "soa",
-) -> PacStudy:
-    """All that `pac` reports, for a mistake bound or for the class that `load_class` makes of `source` and `options`.
-
-    With a target, that includes the conversion on m examples, or else on as many as the theorem asks for.
-    """
-    hypotheses = None if source is None else load_class(source, options)
-    if (distribution is not None and target is None) or (target is not None and hypotheses is None):
-        raise InputError("a distribution needs a target, and a target needs a class")
-    if hypotheses:
-        if n is not None:
-            raise InputError("the class has its own size; leave out n")
-        n, own = hypotheses.size, learner_for(learner, hypotheses).mistake_bound()
-        if bound is not None and bound < own:
-            raise InputError(f"the mistake bound of {learner} on this class is {own}; raise B or leave it out")
-        bound = own if bound is None else bound
-    elif bound is None:
-        raise InputError("give a mistake bound B, or a class")
-    sizes, instance = sample_sizes(bound, eps, delta, n), None
-    chosen = None if m is None else sample_size(bound, eps, delta, m)
-    if hypotheses and target is not None:
-        size, row = chosen or sizes.theorem or sizes.least, hypotheses.find_hypothesis(target)
-        instance = conversion(hypotheses, row, distribution, eps, size.m, learner=learner, bound=bound)
-    return PacStudy(sizes, chosen, instance, hypotheses.notes if hypotheses else ())
