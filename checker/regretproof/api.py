@@ -18,10 +18,19 @@ from .base.budget import Budget
 from .base.errors import InputError
 from .base.status import Status, gravest
 from .base.threads import one_at_a_time
-from .data.keywords import RoundKeywords, TableKeywords, listed, option_number, table_options
-from .data.loading import Source
-from .data.loading import load as load
-from .data.values import Number, Params, value, whole
+from .data.arguments import (
+    Number,
+    Params,
+    RoundKeywords,
+    Source,
+    TableKeywords,
+    listed,
+    option_number,
+    table_options,
+    value,
+    whole,
+)
+from .data.arguments import load as load
 from .language.games import ADVICE, EXPERTS, GAMES
 from .language.system import System
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from regretproof.base.errors import InputError
+from regretproof.data.arguments import TableOptions
 from regretproof.data.rounds import sufficient_scale
-from regretproof.data.tables import TableOptions
 from regretproof.language import parse
 from support import tables
 

@@ -3,9 +3,9 @@
 import io
 from unittest import mock
 
+from regretproof.data.arguments import TableOptions
 from regretproof.data.rounds import read_rounds
 from regretproof.data.sources import read_table
-from regretproof.data.tables import TableOptions
 from regretproof.language import parse
 
 EXPERTS = parse("game experts\nplay 1\n")

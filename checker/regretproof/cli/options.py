@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from ..base.errors import InputError
-from ..data.keywords import option_number
+from ..data.arguments import option_number
 from ..language.system import Value
 
 File = Annotated[

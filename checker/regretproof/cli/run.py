@@ -10,9 +10,8 @@ import typer
 
 from .. import api
 from ..base.errors import InputError
-from ..data.keywords import option_number
+from ..data.arguments import Loss, option_number
 from ..data.sources import source_name
-from ..data.tables import Loss
 from ..language import library
 from ..present.files import documents
 from ..present.files.spreadsheets import TraceFile

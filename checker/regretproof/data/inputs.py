@@ -13,8 +13,9 @@ from ..language.constants import constant
 from ..language.printer import show_domain
 from ..language.syntax import Members
 from ..language.system import Choose, Value
+from .arguments import Loss
 from .cells import quoted
-from .tables import Loss, Numbers, Table
+from .tables import Numbers, Table
 
 
 class Examples(NamedTuple):

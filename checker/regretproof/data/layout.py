@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from itertools import dropwhile, pairwise
 
 from ..base.errors import InputError
+from .arguments import TableOptions
 from .cells import OUTCOME, ROW_KEY, TOTAL, is_date, is_missing, is_number, is_text, is_word, rough
-from .tables import ROOM_FOR_TITLES, Record, Table, TableOptions, swapped
+from .tables import ROOM_FOR_TITLES, Record, Table, swapped
 
 
 def arrange(records: list[Record], options: TableOptions, separator: str) -> Table:

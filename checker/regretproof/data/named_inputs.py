@@ -8,10 +8,11 @@ from typing import get_args
 from ..base.errors import InputError
 from ..language.games import Roles
 from ..language.system import Choose
+from .arguments import Loss
 from .cells import OUTCOME, quoted
 from .columns import check_rows, check_summaries, sort_columns
 from .inputs import Examples, Rounds, as_rounds, in_order, index_names, own_columns, read_input
-from .tables import Loss, Table
+from .tables import Table
 
 
 def read_named_inputs(table: Table, wanted: Mapping[str, Choose], roles: Roles) -> Rounds:

@@ -12,11 +12,12 @@ from ..exact.numbers import decimal
 from ..language.constants import plainly_outside
 from ..language.printer import show_domain
 from ..language.system import Choose, Scope, Stage
+from .arguments import Loss, TableOptions
 from .cells import LABEL, OUTCOME, is_number, quoted, rough
 from .columns import Size, check_rows, check_summaries, sort_columns
 from .inputs import Rounds, as_rounds, in_order, index_names, own_columns, read_input
 from .named_inputs import read_named_inputs
-from .tables import MOST_DISTINCT_CELLS, Loss, Numbers, Table, TableOptions
+from .tables import MOST_DISTINCT_CELLS, Numbers, Table
 
 _Losses = list[tuple[Fraction, ...]]
 

@@ -20,9 +20,10 @@ from zipfile import BadZipFile, ZipFile
 
 from ..base.errors import InputError
 from ..exact.witness import Witness
+from .arguments import TableOptions
 from .cells import TWO_READINGS, is_number, is_text, quoted
 from .layout import arrange
-from .tables import ROOM_FOR_TITLES, Record, Table, TableOptions, check_size, collect, swapped
+from .tables import ROOM_FOR_TITLES, Record, Table, check_size, collect, swapped
 
 LONGEST_LINE = LONGEST_WITNESS = 50_000_000
 LONGEST_FILE = 400_000_000

@@ -5,46 +5,24 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
 from heapq import nsmallest
 from itertools import filterfalse, islice, zip_longest
 from operator import itemgetter
 from statistics import mode
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..base.errors import InputError
+from .arguments import TableOptions
 from .cells import TWO_READINGS, DecimalMark, is_missing, is_number, number, quoted
 
 MOST_ROWS, MOST_CELLS, MOST_DISTINCT_CELLS = 1_000_000, 20_000_000, 2_000_000
 ROOM_FOR_TITLES = 50
 
-Loss = Literal["absolute", "squared", "hinge", "logistic"]
 Numbers = Mapping[str, Fraction]  # The value of each cell.
 _Meaning = TypeVar("_Meaning")
 _DROP_OR_KEEP = "Add --ignore {0} to drop it, or --keep {0} to use it."
-
-
-@dataclass(frozen=True, kw_only=True)
-class TableOptions:
-    """What the user said about a table. None leaves a matter to be inferred. Rows count from 1, as positions do."""
-
-    header: bool | None = None
-    transpose: bool = False
-    decimal: DecimalMark | None = None
-    encoding: str = "utf-8-sig"
-    sheet: str | None = None
-    missing: Fraction | None = None
-    reverse: bool | None = None
-    ignore: Sequence[str] = ()
-    keep: Sequence[str] = ()
-    ignore_row: Sequence[int] = ()
-    keep_row: Sequence[int] = ()
-    label: str | None = None
-    target: str | None = None
-    loss: Loss | None = None
-    scale: Fraction | None = None
 
 
 class Record(NamedTuple):

@@ -11,8 +11,7 @@ from typing import Any, TypeAlias
 from .. import language
 from ..base.errors import InputError
 from ..base.threads import one_at_a_time
-from ..data.loading import Source, load
-from ..data.values import Number, Params, value, whole
+from ..data.arguments import Number, Params, Source, load, value, whole
 from ..exact.machine import Frame, Illegal, Machine, Undecided, Undefined
 from ..exact.numbers import Figure, figures, quantity
 from ..exact.trace import lookup

@@ -12,7 +12,7 @@ from operator import mul
 
 from gmpy2 import mpq
 
-from ..data.tables import Loss
+from ..data.arguments import Loss
 from ..exact.monomials import PRECISION, Ball, bits, flint, rational_ball
 from ..exact.numbers import ONE, ZERO, Number, Real, Undecided, fraction, total
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from ..base.errors import InputError
-from ..data.values import Number, value
+from ..data.arguments import Number, listed, value
 from ..exact.machine import evaluate
 from ..exact.numbers import Quantity
 from ..exact.witness import Witness, describing
@@ -31,9 +31,7 @@ def region(system: System, box: Extent | None, ball: Extent | None) -> Region:
         raise InputError("A box or a ball is for `game convex`.", system.path)
     if box is not None and ball is not None:
         raise InputError("Give a box or a ball, not both.")
-    given: Any = ball if box is None else box
-    parts = [value(each) for each in (given if isinstance(given, Iterable) and not isinstance(given, str) else [given])]
-    match parts:
+    match [value(each) for each in listed(ball if box is None else box)]:
         case [Fraction() as reach]:
             return {"centre": Fraction(0), "radius": reach} if box is None else {"low": -reach, "high": reach}
         case [first, second]:

@@ -13,8 +13,7 @@ from ..base.errors import InputError
 from ..checking.claims import check_system
 from ..checking.options import CheckOptions
 from ..checking.results import FileResult, Verdict
-from ..data.loading import Source, load
-from ..data.values import Params
+from ..data.arguments import Params, Source, load
 from ..language import expand, find_claim, show
 from ..language.syntax import CLAIM_KINDS
 from ..language.system import Claim, System

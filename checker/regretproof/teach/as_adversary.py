@@ -8,10 +8,8 @@ from dataclasses import replace
 
 from ..base.errors import InputError
 from ..base.threads import one_at_a_time
-from ..data.keywords import listed
-from ..data.loading import Source, load
-from ..data.values import Number, Params, whole
-from ..data.values import value as as_value
+from ..data.arguments import Number, Params, Source, listed, load, whole
+from ..data.arguments import value as as_value
 from ..exact import numbers
 from ..exact.machine import Frame, Illegal, Machine, Stop
 from ..exact.numbers import Figure

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple, Unpack
 
 from ..base.errors import InputError
-from ..data.keywords import TableKeywords, table_options
+from ..data.arguments import TableKeywords, table_options
 from ..exact.witness import Witness
 from ..language.games import ADVICE
 from ..language.system import Value

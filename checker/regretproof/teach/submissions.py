@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ..base.budget import Budget, Exhausted
 from ..base.errors import InputError
+from ..data.arguments import TableOptions
 from ..data.rounds import read_rounds
 from ..data.sources import SavedWitness, read_source
-from ..data.tables import TableOptions
 from ..exact.replay import replay
 from ..exact.witness import Witness
 from ..language import library

@@ -18,8 +18,7 @@ from itertools import islice
 from typing import Any
 
 from ..base.errors import InputError
-from ..data.loading import Source, load
-from ..data.values import Params, whole
+from ..data.arguments import Params, Source, load, whole
 from ..exact.witness import Witness
 from ..language import fix
 from ..refute.limits import Limits

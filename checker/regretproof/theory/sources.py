@@ -7,9 +7,9 @@ import re
 from dataclasses import replace
 
 from ..base.errors import InputError
+from ..data.arguments import TableOptions
 from ..data.columns import sort_columns
 from ..data.sources import read_table
-from ..data.tables import TableOptions
 from .families import FAMILIES, family
 from .hypotheses import HypothesisClass
 
