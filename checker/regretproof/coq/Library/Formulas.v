@@ -22,11 +22,58 @@ Fixpoint holds (w : world) (f : formula) (v : valuation) (i : nat) : Prop :=
 Definition always : formula := Junction true [].
 Definition never : formula := Junction false [].
 
+Definition number_has_sign (s : sign) (c : Q) : bool :=
+  match s, Qnum c with
+  | (Nonnegative | Positive | Nonzero), Zpos _ | (Nonnegative | Zero), Z0 | Nonzero, Zneg _ => true
+  | _, _ => false
+  end.
+
 (** [always] or [never] for a constant, and otherwise scaled to a standard multiple. *)
-Definition relation (s : sign) (p : poly) : formula. Admitted.
-Definition negation : formula -> formula. Admitted.
-Definition every : list formula -> formula. Admitted.
-Definition some : list formula -> formula. Admitted.
+Definition relation (s : sign) (p : poly) : formula :=
+  match constant p with
+  | Some c => Junction (number_has_sign s c) []
+  | None => Relation s (scale (match s with Zero | Nonzero => leading_sign p | _ => 1 end / content p) p)
+  end.
+
+Fixpoint negation (f : formula) : formula :=
+  match f with
+  | Relation Nonnegative p => Relation Positive (neg p)
+  | Relation Positive p => Relation Nonnegative (neg p)
+  | Relation Zero p => Relation Nonzero p
+  | Relation Nonzero p => Relation Zero p
+  | Junction c parts => Junction (negb c) (map negation parts)
+  end.
+
+Definition sign_rank (s : sign) : nat := match s with Nonnegative => 0 | Positive => 1 | Zero => 2 | Nonzero => 3 end.
+
+(** Relations often share large atoms, so a look at their outline comes first. *)
+Fixpoint compare_formulas (f g : formula) : comparison :=
+  match f, g with
+  | Relation s p, Relation t q =>
+      (sign_rank s ?= sign_rank t)%nat on_a_tie compare_polys_with compare_heads p q on_a_tie compare_polys p q
+  | Relation _ _, Junction _ _ => Lt
+  | Junction _ _, Relation _ _ => Gt
+  | Junction c fs, Junction d gs => Bool.compare c d on_a_tie compare_lists compare_formulas fs gs
+  end.
+
+Definition same_formula (f g : formula) : bool := is_tie (compare_formulas f g).
+
+Definition without_repeats : list formula -> list formula :=
+  fold_right (fun f rest => f :: filter (fun g => negb (same_formula f g)) rest) [].
+
+Definition parts_of (conjunctive : bool) (f : formula) : list formula :=
+  match f with Junction c parts => if eqb c conjunctive then parts else [f] | _ => [f] end.
+
+Definition join (conjunctive : bool) (fs : list formula) : formula :=
+  let decisive := Junction (negb conjunctive) [] in
+  if existsb (same_formula decisive) fs then decisive else
+  match without_repeats (flat_map (parts_of conjunctive) fs) with
+  | [f] => f
+  | parts => Junction conjunctive parts
+  end.
+
+Definition every : list formula -> formula := join true.
+Definition some : list formula -> formula := join false.
 Definition both (f g : formula) := every [f; g].
 Definition either (f g : formula) := some [f; g].
 Definition implies (f g : formula) := either (negation f) g.
@@ -34,13 +81,32 @@ Definition at_most (p q : poly) := relation Nonnegative (sub q p).
 Definition less (p q : poly) := relation Positive (sub q p).
 Definition equal (p q : poly) := relation Zero (sub p q).
 Definition unequal (p q : poly) := relation Nonzero (sub p q).
+
+Definition has_relation (test : sign -> poly -> bool) : formula -> bool :=
+  fix has_relation f := match f with Relation s p => test s p | Junction _ parts => existsb has_relation parts end.
+
+Definition mentions (test : atom -> bool) : formula -> bool := has_relation (fun _ => has_atom test).
+
+Definition replace_relations (change : sign -> poly -> formula) : formula -> formula :=
+  fix replace f := match f with Relation s p => change s p | Junction c parts => join c (map replace parts) end.
+
 (** The formula about the index where the term is largest. *)
-Definition instance : formula -> poly -> formula. Admitted.
-Definition indicator_of : formula -> poly. Admitted.
-Definition for_some : formula -> formula. Admitted.
+Definition instance (f : formula) (key : poly) : formula :=
+  replace_relations (fun s p => if indexed p then relation s (at_largest p key) else Relation s p) f.
+
+Fixpoint indicator_of (f : formula) : poly :=
+  match f with
+  | Relation Nonnegative p => is_nonnegative p
+  | Relation Positive p => sub one (is_nonnegative (neg p))
+  | Relation Zero p => is_zero p
+  | Relation Nonzero p => sub one (is_zero p)
+  | Junction true parts => product (map indicator_of parts)
+  | Junction false parts => sub one (product (map (fun part => sub one (indicator_of part)) parts))
+  end.
+
+(** Some index meets the formula just when the index that meets it best does. *)
+Definition for_some (f : formula) : formula := if mentions atom_indexed f then instance f (indicator_of f) else f.
 Definition for_all (f : formula) := negation (for_some (negation f)).
-Definition mentions (test : atom -> bool) : formula -> bool :=
-  fix mentions f := match f with Relation _ p => has_atom test p | Junction _ parts => existsb mentions parts end.
 
 Lemma formula_induction (P : formula -> Prop) :
   (forall s p, P (Relation s p)) -> (forall c parts, Forall P parts -> P (Junction c parts)) -> forall f, P f. Admitted.
