@@ -1,6 +1,7 @@
 (** Checking a derivation: from facts about a valuation, to another. *)
 
-From Regretproof.Library Require Export Chance Arithmetic Ledger Taylor.
+From Regretproof.Library Require Export Arithmetic Ledger Taylor Chance Bindings.
+Local Open Scope lazy_bool_scope.
 
 (** A premise is about the index at hand, or about all of them. *)
 Inductive premise := Here (P : prop) | Everywhere (P : prop).
@@ -27,18 +28,6 @@ Definition fact_true w round (f : fact) v : Prop :=
 
 Fixpoint facts_true w round (fs : list fact) v : Prop :=
   match fs with [] => True | f :: rest => fact_true w round f v /\ facts_true w round rest v end.
-
-(** How a name, or a [Computed] value, gets its normal form. A name without a binding is a real unknown. *)
-Inductive binding :=
-| Alias (e : expr)
-| SetTo (name e : expr)
-| Narrow (name : expr) (kind : sort) (why : prop)
-| Signed (name : expr) (why : prop)
-| OneHot (name : nat) (bits total : prop)
-| AsBit (e : expr) (why : prop).
-
-(** Which formula stands for a statement: that it is defined, that it is true, or both. *)
-Inductive reading := Defined | True_ | Holds.
 
 Inductive source :=
 | Known (how : reading) (P : prop)
@@ -67,10 +56,121 @@ Record script := Script {
   wanted : list prop
 }.
 
-Definition check : script -> bool. Admitted.
+(** * Reading the script *)
 
-(** The number of the stage that fails, with the position of the binding or line, to find faults by. *)
-Definition diagnosis : script -> option (nat * nat). Admitted.
+Definition known_in (s : script) : list prop := flat_map (fun f => if premises f then says f else []) (facts s).
+
+Definition moving_in (s : script) (k : mean_kind) (name : nat) : bool :=
+  match k, fixed s with
+  | OverRound, _ => Draws.is_drawn (draws s) name
+  | OverRuns, Some names => negb (existsb (Nat.eqb name) names)
+  | OverRuns, None => true
+  end.
+
+Definition with_chance (s : script) (t : table) (d : draw) : option (draw * poly) :=
+  if forallb (among (known_in s)) (sensible d) &&& negb (expr_has is_any_mean is_any_mean (draw_chance d))
+  then let? p := reliable_number (moving_in s) (known_in s) t (draw_chance d) in Some (d, p)
+  else None.
+
+Definition means_in (s : script) (chances : list (draw * poly)) : means :=
+  fun k => match k, fixed s with
+  | OverRound, _ => mean_of (round_mean chances)
+  | OverRuns, Some names => mean_of (run_mean names chances)
+  | OverRuns, None => fun _ => None
+  end.
+
+Definition averaging_in (s : script) (chances : list (draw * poly)) : averaging :=
+  match fixed s with Some names => run_mean names chances | None => round_mean chances end.
+
+(** * The lines *)
+
+Definition premise_prop (p : premise) : prop := match p with Here P => P | Everywhere P => All P end.
+
+Section Lines.
+  Context (s : script) (t : table) (chances : list (draw * poly)).
+
+  Let known := known_in s.
+  Let read_as := formula_of (moving_in s) t (means_in s chances).
+
+  Definition premise_formula (p : premise) : option formula :=
+    match p with Here P => read_as Holds P | Everywhere P => option_map for_all (read_as Holds P) end.
+
+  (** A premise is read at one valuation, and must then hold on all that the conclusion averages over. *)
+  Definition may_precede (P Q : prop) : bool :=
+    negb (prop_has is_any_mean is_computed Q) &&& protects (moving_in s) Q (prop_means P).
+
+  Definition cited (f : fact) : option formula :=
+    let? P := hd_error (rev (says f)) in
+    if forallb (among (says f ++ known)) (prop_conditions (moving_in s) P)
+       &&& forallb (may_precede P) (map premise_prop (premises f))
+    then let? before := map_all premise_formula (premises f) in
+         option_map (implies (every before)) (read_as Holds P)
+    else None.
+
+  (** What the formula of a reading says. *)
+  Definition meant (how : reading) (P : prop) : list prop :=
+    match how with
+    | Defined => prop_conditions (moving_in s) P
+    | True_ => [P]
+    | Holds => P :: prop_conditions (moving_in s) P
+    end.
+
+  Definition reliable_formula (how : reading) (P : prop) : option formula :=
+    match how with
+    | True_ => if is_reliable (moving_in s) known P then read_as how P else None
+    | _ => read_as how P
+    end.
+
+  Definition source_formula (shown : list formula) (from : source) : option formula :=
+    match from with
+    | Known how P => if forallb (among known) (meant how P) then reliable_formula how P else None
+    | Cited k => let? f := nth_error (facts s) k in cited f
+    | Earlier k => nth_error shown k
+    | Averaged k => option_map (averaged (averaging_in s chances)) (nth_error shown k)
+    | Rule r => Some (stated r)
+    | Expanded k => option_map taylor (nth_error (expansions s) k)
+    end.
+
+  Fixpoint used (shown : list formula) (from : uses) : option (list formula) :=
+    match from with
+    | Done => Some []
+    | Use u rest => let? f := source_formula shown u in option_map (cons f) (used shown rest)
+    | UseAt key u rest => let? f := source_formula shown u in option_map (cons (instance f key)) (used shown rest)
+    end.
+
+  Definition line_fault (shown : list formula) (f : formula) (from : uses) (why : refutation) : option (nat * nat) :=
+    match used shown from with
+    | Some fs => if refutes why (negation f :: fs) then None else Some (5, length shown)%nat
+    | None => Some (4, length shown)%nat
+    end.
+
+  Fixpoint derivation_fault (shown : list formula) (d : derivation) : option (nat * nat) :=
+    match d with
+    | Line f from why rest =>
+        match line_fault shown f from why with None => derivation_fault (shown ++ [f]) rest | fault => fault end
+    | Last from why =>
+        match reliable_formula (goal_reading s) (goal s) with
+        | Some f => line_fault shown f from why
+        | None => Some (6, length shown)%nat
+        end
+    end.
+End Lines.
+
+(** [None] if the script is right. Otherwise the stage that fails, and the position of the binding or line:
+    1 a binding, 2 the draws, 3 Taylor's points, 4 a use, 5 a refutation, 6 the goal's formula, 7 what is wanted. *)
+Definition diagnosis (s : script) : option (nat * nat) :=
+  let t := table_after (moving_in s) (known_in s) [] (bindings s) in
+  if (length t <? length (bindings s))%nat then Some (1, length t)%nat else
+  match map_all (with_chance s t) (draws s) with
+  | None => Some (2, 0)
+  | Some chances =>
+      if negb (draws_in_order (width s) chances) then Some (2, 1) else
+      if negb (points_are_new (width s) (expansions s)) then Some (3, 0) else
+      if negb (forallb (among (meant s (goal_reading s) (goal s) ++ known_in s)) (wanted s)) then Some (7, 0) else
+      derivation_fault s t chances [] (lines s)
+  end%nat.
+
+Definition check (s : script) : bool := if diagnosis s then false else true.
 
 (** For a goal without means. Taylor's points are put after the valuation's own values. *)
 Theorem at_one_valuation (s : script) w v (P : Prop) :

@@ -95,7 +95,7 @@ with truth (w : world) (round : valuation -> lottery valuation) (P : prop) (v : 
 
 (** Whether some node meets the test. It does not look inside a node that [is_closed]. *)
 Fixpoint expr_has (test is_closed : expr -> bool) (e : expr) : bool :=
-  test e || negb (is_closed e) &&
+  test e || if is_closed e then false else
   match e with
   | Num _ | Count | Scalar _ | Entry _ | Term _ => false
   | Computed a | Unary _ a | Pow a _ | Reduce _ a | Projected a | RoundMean a | RunMean a => expr_has test is_closed a
