@@ -79,13 +79,14 @@ Proof.
     + apply draw_writes in is_next as [x ->]. now rewrite write_length.
     + intros other is_outcome. apply outcomes, possible_redraw_cons. eauto.
   - destruct (something_possible _ (redraw_proper w (d :: map fst later) v)) as [other is_outcome].
-    intros j j_in_range. apply (chance_still_agrees w _ d chance v other j (redraw_differs _ _ _ _ is_outcome)); trivial.
+    intros j j_in_range.
+    apply (chance_still_agrees w _ d chance v other j (redraw_differs _ _ _ _ is_outcome)); trivial.
     apply agree; auto with datatypes.
 Qed.
 
 Theorem round_mean_averages w width draws cases :
-  draws_in_order width draws = true -> closed_under_draws w width (map fst draws) cases -> chances_agree w draws cases ->
-  averages w (round_mean draws) (redraw w (map fst draws)) cases.
+  draws_in_order width draws = true -> closed_under_draws w width (map fst draws) cases ->
+  chances_agree w draws cases -> averages w (round_mean draws) (redraw w (map fst draws)) cases.
 Proof.
   intros in_order closed agree v is_case. destruct (closed v is_case) as [<- outcomes]. repeat apply conj.
   - apply redraw_proper.
@@ -137,8 +138,9 @@ Definition are_the_runs w (fixed : list nat) (draws : list draw) (cases : valuat
   (forall f, runs w (fun v => redraw w draws v f) = runs w f).
 
 Theorem run_mean_averages w width fixed draws cases :
-  draws_in_order width draws = true -> closed_under_draws w width (map fst draws) cases -> chances_agree w draws cases ->
-  are_the_runs w fixed (map fst draws) cases -> averages w (run_mean fixed draws) (fun _ => runs w) cases.
+  draws_in_order width draws = true -> closed_under_draws w width (map fst draws) cases ->
+  chances_agree w draws cases -> are_the_runs w fixed (map fst draws) cases ->
+  averages w (run_mean fixed draws) (fun _ => runs w) cases.
 Proof.
   intros in_order closed agree (are_outcomes & share & end_with_draws) v is_case.
   assert (same : forall other, possible (runs w) other -> differs_only_in (moves (run_mean fixed draws)) v other).

@@ -1,4 +1,4 @@
-(** The mean over one draw, worked out. *)
+(** The mean over one draw, worked out, and which valuations the draws can give. *)
 
 From Coq Require Import Lra Lia.
 From Regretproof.Library Require Export Averages Expressions.
@@ -246,7 +246,8 @@ Lemma index_by_proportional n weight factor reduced f : all n (fun k => 0 <= wei
   index_by n weight f = sum n (fun k => reduced k * f (one_at k)) / sum n reduced.
 Proof.
   intros nonnegative positive proportional. unfold index_by. rewrite if_true by auto.
-  rewrite (sum_ext n _ (fun k => factor * (reduced k * f (one_at k)))) by (intros; rewrite proportional by assumption; ring).
+  rewrite (sum_ext n _ (fun k => factor * (reduced k * f (one_at k))))
+    by (intros; rewrite proportional by assumption; ring).
   rewrite (sum_ext n weight (fun k => factor * reduced k)), !sum_scale in * by auto.
   field. split; intros vanishes; rewrite vanishes in positive; lra.
 Qed.
