@@ -1,236 +1,16 @@
-(** Functions of terms, in normal form. Each simplification holds for all arguments. *)
+(** Entries and sums of vectors in normal form, and how any atom is made again from new arguments. *)
 
-From Coq Require Import Lra Lia Qround.
-From Regretproof.Library Require Export Polynomials.
+From Coq Require Import Lra.
+From Regretproof.Library Require Export Elementary.
 
 Definition size_term : poly := of_atom (Atom Size zero zero).
-Definition variable (name : nat) (kind : sort) (is_vector : bool) : poly := of_atom (Atom (Var name kind is_vector) zero zero).
+Definition variable (name : nat) (kind : sort) (is_vector : bool) : poly :=
+  of_atom (Atom (Var name kind is_vector) zero zero).
 Definition drawn (name : nat) : poly := of_atom (Atom (Drawn name) zero zero).
 Definition early (count marked : poly) : poly := of_atom (Atom Early count marked).
 Definition mean_over_runs (p : poly) : poly := of_atom (Atom Mean p zero).
 
-Definition total_of (f : monomial -> poly) : poly -> poly :=
-  fold_right (fun t rest => add (scale (fst t) (f (snd t))) rest) zero.
-Definition product_of {A} (f : A -> poly) : list A -> poly := fold_right (fun x rest => mul (f x) rest) one.
-Definition applied_to (h : head) (a : poly) : poly := of_atom (Atom h a zero).
-
-Definition max_cases : nat := 6.
-
-Definition distinct : list atom -> list atom :=
-  fold_right (fun x seen => if existsb (same_atom x) seen then seen else x :: seen) [].
-
-Definition setting (x : atom) (value : poly) : poly -> poly :=
-  replace_atoms (fun y => if same_atom y x then value else of_atom y).
-
-Fixpoint split_cases (fuel : nat) (f : poly -> poly -> poly) (p q : poly) : poly :=
-  match fuel, find is_boolean_atom (atoms p ++ atoms q) with
-  | S fuel, Some x =>
-      let when := split_cases fuel f (setting x one p) (setting x one q) in
-      let unless := split_cases fuel f (setting x zero p) (setting x zero q) in
-      add (mul (of_atom x) (sub when unless)) unless
-  | _, _ => f p q
-  end.
-
-Definition by_cases2 (f : poly -> poly -> poly) (p q : poly) : poly :=
-  let count := length (distinct (filter is_boolean_atom (atoms p ++ atoms q))) in
-  if (count <=? max_cases)%nat then split_cases count f p q else f p q.
-
-Definition by_cases (f : poly -> poly) (p : poly) : poly := by_cases2 (fun p _ => f p) p zero.
-
-Fixpoint without (x : atom) (m : monomial) : monomial :=
-  match m with [] => [] | y :: rest => if same_atom x y then rest else y :: without x rest end.
-
-Fixpoint power_in (a : poly) (m : monomial) : option Q :=
-  match m with
-  | [] => None
-  | Atom (Exp power) b _ :: rest => if same_poly a b then Some power else power_in a rest
-  | _ :: rest => power_in a rest
-  end.
-
-Fixpoint least_power (a : poly) (least : Q) (p : poly) : option Q :=
-  match p with
-  | [] => Some least
-  | (_, m) :: rest =>
-      match power_in a m with
-      | Some power => least_power a (if Qle_bool least power then least else power) rest
-      | None => None
-      end
-  end.
-
-Definition take_out (x : atom) (p : poly) : option (atom * poly) :=
-  match x with
-  | Atom Sum _ _ => None
-  | Atom (Exp power) a _ =>
-      option_map (fun least => (Atom (Exp least) a zero, mul (applied_to (Exp (- least)) a) p)) (least_power a power p)
-  | _ =>
-      if forallb (fun t => existsb (same_atom x) (snd t)) p
-      then Some (x, total_of (fun m => of_monomial (without x m)) p) else None
-  end.
-
-Fixpoint take_all_out (candidates : monomial) (p : poly) : monomial * poly :=
-  match candidates with
-  | [] => ([], p)
-  | x :: others =>
-      match take_out x p with
-      | Some (y, quotient) => let (shared, rest) := take_all_out others quotient in (y :: shared, rest)
-      | None => take_all_out others p
-      end
-  end.
-
-Definition factored (p : poly) : Q * monomial * poly :=
-  let (shared, rest) := take_all_out (snd (hd (0%Q, []) p)) p in
-  let c := (leading_sign rest * content rest)%Q in (c, shared, scale (/ c) rest).
-
-Definition common_factor (p : poly) : poly * poly :=
-  let '(c, shared, rest) := factored p in (scale c (product_of of_atom shared), rest).
-
-Definition inverse_atom (x : atom) : poly :=
-  match x with
-  | Atom (Exp power) a _ => applied_to (Exp (- power)) a
-  | Atom Over a b => if same_poly a one then b else of_atom (Atom Over one (of_atom x))
-  | _ => of_atom (Atom Over one (of_atom x))
-  end.
-
-Definition fraction (top bottom : poly) : poly := if same_poly bottom one then top else of_atom (Atom Over top bottom).
-
-Definition inverse : poly -> poly := by_cases (fun p =>
-  if same_poly p zero then zero else
-  let '(c, shared, rest) := factored p in scale (/ c) (mul (product_of inverse_atom shared) (fraction one rest))).
-
-Definition average : poly -> poly -> poly := by_cases2 (fun p q =>
-  if same_poly p zero || same_poly q zero then zero else
-  let (above, top) := common_factor p in
-  let (below, bottom) := common_factor q in mul (mul above (inverse below)) (fraction top bottom)).
-
-Definition is_sum (x : atom) : bool := match x with Atom Sum _ _ => true | _ => false end.
-
-Definition over (p q : poly) : poly :=
-  if forallb (fun part => if has_atom is_sum part then negb (indexed part) else false) [q; p]
-  then average p q else mul p (inverse q).
-
-Definition max_power : Z := 64.
-
-Definition as_whole (c : Q) : option Z := match c with z # 1 => Some z | _ => None end.
-Definition whole_constant (p : poly) : option Z := match constant p with Some c => as_whole c | None => None end.
-
-Definition ln_of_constant (m : monomial) : option Q :=
-  match m with [Atom Ln a _] => constant a | _ => None end.
-
-Definition exp_of_term (t : Q * monomial) : poly :=
-  let plain := applied_to (Exp (fst t)) (of_monomial (snd t)) in
-  match as_whole (fst t), ln_of_constant (snd t) with
-  | Some k, Some c => if (Z.abs k <=? max_power)%Z && negb (Qle_bool c 0) then number (c ^ k) else plain
-  | _, _ => plain
-  end.
-
-Definition exp_of : poly -> poly := by_cases (product_of exp_of_term).
-
-Fixpoint ln_of_whole (fuel : nat) (k : Z) : poly :=
-  match fuel, find (fun prime => k mod prime =? 0)%Z [2; 3; 5; 7; 11; 13]%Z with
-  | S fuel, Some prime => add (applied_to Ln (number (inject_Z prime))) (ln_of_whole fuel (k / prime))
-  | _, _ => if (k =? 1)%Z then zero else applied_to Ln (number (inject_Z k))
-  end.
-
-Definition ln_of_rational (c : Q) : poly :=
-  let of_whole k := ln_of_whole (Z.to_nat (Z.log2 k)) k in sub (of_whole (Qnum c)) (of_whole (Zpos (Qden c))).
-
-Fixpoint exponent_of (m : monomial) : option poly :=
-  match m with
-  | [] => Some zero
-  | Atom (Exp power) a _ :: rest => option_map (add (scale power a)) (exponent_of rest)
-  | _ => None
-  end.
-
-Definition ln_of : poly -> poly := by_cases (fun p =>
-  match p with
-  | [] => zero
-  | [(c, m)] =>
-      match exponent_of m with
-      | Some exponent => if Qle_bool c 0 then zero else add (ln_of_rational c) exponent
-      | None => applied_to Ln p
-      end
-  | _ => applied_to Ln p
-  end).
-
-Definition sqrt_of : poly -> poly := by_cases (fun p =>
-  match constant p with
-  | Some c =>
-      let root := Z.sqrt (Qnum c) # Pos.sqrt (Qden c) in
-      if Qeq_bool (root * root) c then number root else applied_to Sqrt p
-  | None => applied_to Sqrt p
-  end).
-
-Definition floor_of : poly -> poly := by_cases (fun p =>
-  let (wholes, rest) := partition (fun t => is_whole [t]) p in
-  add wholes match constant rest with Some c => number (inject_Z (Qfloor c)) | None => applied_to Floor rest end).
-
-Fixpoint harmonic_number (k : nat) : poly :=
-  match k with O => zero | S j => add (harmonic_number j) (number (/ inject_Z (Z.of_nat k))) end.
-
-Definition harmonic_of : poly -> poly := by_cases (fun p =>
-  match whole_constant p with
-  | Some k => if (k <=? max_power)%Z then harmonic_number (Z.to_nat k) else applied_to Harmonic p
-  | None => applied_to Harmonic p
-  end).
-
-Fixpoint choose_of (p : poly) (k : nat) : poly :=
-  match k with
-  | O => one
-  | S j => scale (/ inject_Z (Z.of_nat k)) (mul (choose_of p j) (sub p (number (inject_Z (Z.of_nat j)))))
-  end.
-
-Definition binomial_of : poly -> poly -> poly := by_cases2 (fun p q =>
-  match whole_constant q with
-  | Some k => if (0 <=? k)%Z && (k <=? max_power)%Z then choose_of p (Z.to_nat k) else of_atom (Atom Binomial p q)
-  | None => of_atom (Atom Binomial p q)
-  end).
-
-Definition larger : poly -> poly -> poly := by_cases2 (fun p q =>
-  match constant (sub p q) with
-  | Some lead => if Qle_bool lead 0 then q else p
-  | None => of_atom match compare_polys p q with Gt => Atom Max q p | _ => Atom Max p q end
-  end).
-
-Definition is_entry (x : atom) : bool := match x with Atom At _ _ => true | _ => false end.
-
-Definition test_by_cases (plain : poly -> poly) (p : poly) : poly :=
-  let (booleans, others) := partition is_boolean_atom (atoms p) in
-  match others with
-  | [] => by_cases plain p
-  | _ => if indexed p && negb (existsb is_entry booleans) then by_cases plain p else plain p
-  end.
-
-Definition is_zero : poly -> poly := test_by_cases (fun p =>
-  match constant p with
-  | Some c => if Qeq_bool c 0 then one else zero
-  | None => applied_to IsZero (scale (/ (leading_sign p * content p)) p)
-  end).
-
-Definition is_nonnegative : poly -> poly := test_by_cases (fun p =>
-  match constant p with
-  | Some c => if Qle_bool 0 c then one else zero
-  | None => applied_to IsNonnegative (scale (/ content p) p)
-  end).
-
-Definition ln_of_positive : poly -> poly := by_cases (fun p =>
-  match p with [_] => add (ln_of (number (content p))) (ln_of (scale (/ content p) p)) | _ => ln_of p end).
-
-Definition constant_term (p : poly) : Q :=
-  match find (fun t => match snd t with [] => true | _ => false end) p with Some (c, _) => c | None => 0 end.
-
-Definition power_in_halves (base : poly) (halves : Z) : poly :=
-  let k := Z.div2 halves in
-  let whole_power := raised (if (0 <=? k)%Z then base else inverse base) (Z.abs_nat k) in
-  if Z.odd halves then mul whole_power (sqrt_of base) else whole_power.
-
-Definition power_of_positive : poly -> poly -> poly := by_cases2 (fun base exponent =>
-  let halves :=
-    match as_whole (Qred (2 * constant_term exponent)) with
-    | Some k => if (Z.abs k <=? 2 * max_power)%Z then k else 0%Z
-    | None => 0%Z
-    end in
-  mul (power_in_halves base halves) (exp_of (mul (sub exponent (number (halves # 2))) (ln_of_positive base)))).
-
+(** It simplifies the functions of numbers, and leaves the other heads as they are. *)
 Definition applied (h : head) (a b : poly) : poly :=
   match h with
   | Exp power => exp_of (scale power a)
@@ -246,8 +26,37 @@ Definition applied (h : head) (a b : poly) : poly :=
   | _ => of_atom (Atom h a b)
   end.
 
+Lemma eval_applied w h a b v i : eval w (applied h a b) v i = apply_head w h (eval w a) (eval w b) v i.
+Proof.
+  destruct h; cbn [applied]; try exact (eval_of_atom w _ v i); cbn [apply_head].
+  - now rewrite eval_exp_of, eval_scale.
+  - apply eval_over.
+  - apply eval_ln_of.
+  - apply eval_sqrt_of.
+  - apply eval_floor_of.
+  - apply eval_harmonic_of.
+  - apply eval_binomial_of.
+  - apply eval_larger.
+  - apply eval_is_zero.
+  - apply eval_is_nonnegative.
+Qed.
+
+(** * Entries *)
+
+(** Neither an added scalar nor a positive factor changes where a term is largest. *)
 Definition index_key (p : poly) : poly :=
   let varying := filter (fun t => existsb atom_indexed (snd t)) p in scale (/ content varying) varying.
+
+Lemma argmax_index_key w p v : argmax (size w) (eval w (index_key p) v) = argmax (size w) (eval w p v).
+Proof.
+  apply argmax_same_order. intros i j _ _. unfold index_key.
+  set (varies := fun t : Q * monomial => existsb atom_indexed (snd t)).
+  assert (Hscalar : indexed (filter (fun t => negb (varies t)) p) = false).
+  { apply not_true_is_false. intros (t & [_ Hfixed % negb_true_iff] % filter_In & Hvaries) % existsb_exists.
+    unfold varies in Hfixed. congruence. }
+  rewrite !eval_scale, Q2R_inverse, !(eval_partition w varies p), (not_indexed w _ v i j Hscalar).
+  pose proof (Rinv_0_lt_compat _ (content_positive (filter varies p))). split; nra.
+Qed.
 
 Fixpoint atom_at (key : poly) (x : atom) : poly :=
   if atom_indexed x then
@@ -260,23 +69,104 @@ Fixpoint atom_at (key : poly) (x : atom) : poly :=
     end
   else of_atom x.
 
+Lemma argmax_drawn w name a b v :
+  argmax (size w) (eval w (of_atom (Atom (Drawn name) a b)) v) = argmax (size w) (read v name).
+Proof.
+  rewrite (argmax_ext _ _ (one_at (argmax (size w) (read v name)))) by (intros; apply eval_of_atom).
+  apply argmax_one_at, argmax_lt, size_positive.
+Qed.
+
+Lemma eval_atom_at w key x v i : eval w (atom_at key x) v i = eval_atom w x v (argmax (size w) (eval w key v)).
+Proof.
+  induction x as [h a b IHa IHb] using atom_induction. apply eval_replace_atoms in IHa, IHb.
+  assert (Hentry : forall y,
+    eval w (of_atom (Atom At (of_atom y) key)) v i = eval_atom w y v (argmax (size w) (eval w key v))).
+  { intros y. rewrite eval_of_atom, eval_atom_eq. apply eval_of_atom. }
+  cbn [atom_at]. destruct (atom_indexed _) eqn:Hindexed.
+  - destruct h; try apply Hentry; try (rewrite eval_applied, eval_atom_eq; cbn [apply_head]; now rewrite IHa, ?IHb).
+    destruct (same_poly _ _) eqn:Hown; [|apply Hentry]. apply same_poly_eq in Hown as ->.
+    rewrite argmax_drawn, eval_one. cbn. unfold one_at. now rewrite Nat.eqb_refl.
+  - rewrite eval_of_atom. now apply atom_not_indexed.
+Qed.
+
+(** The first term at the index where the second is largest. *)
 Definition at_largest (p key : poly) : poly := if indexed p then replace_atoms (atom_at (index_key key)) p else p.
 
-Definition is_drawn (x : atom) : bool := match x with Atom (Drawn _) _ _ => true | _ => false end.
+Lemma eval_at_largest w p key v i : eval w (at_largest p key) v i = eval w p v (argmax (size w) (eval w key v)).
+Proof.
+  unfold at_largest. destruct (indexed p) eqn:Hindexed; [|now apply not_indexed].
+  apply eval_replace_atoms. intros x _. now rewrite eval_atom_at, argmax_index_key.
+Qed.
 
+(** * Sums *)
+
+Definition is_drawn_atom (x : atom) : bool := match x with Atom (Drawn _) _ _ => true | _ => false end.
+
+(** A drawn vector picks out one entry. *)
 Definition sum_of_varying (m : monomial) : poly :=
-  match m, find is_drawn m with
-  | [], _ => size_term
-  | _, Some x => at_largest (of_monomial m) (of_atom x)
-  | _, None => applied_to Sum (of_monomial m)
+  match find is_drawn_atom m with
+  | Some x => at_largest (of_monomial m) (of_atom x)
+  | None => match m with [] => size_term | _ => applied_to Sum (of_monomial m) end
   end.
 
-Definition summed : poly -> poly :=
-  total_of (fun m => let (varying, scalar) := partition atom_indexed m in mul (of_monomial scalar) (sum_of_varying varying)).
+Lemma eval_sum_of_varying w m v i : eval w (sum_of_varying m) v i = sum (size w) (eval_monomial w m v).
+Proof.
+  unfold sum_of_varying. destruct (find _ m) as [x|] eqn:Hfound.
+  - apply find_some in Hfound as [Hin Hdrawn]. destruct x as [[] a b]; try discriminate.
+    rewrite eval_at_largest, argmax_drawn, eval_of_monomial.
+    rewrite <- (sum_one_at (size w)) by apply argmax_lt, size_positive. apply sum_ext. intros j _.
+    rewrite <- (eval_without w (Atom (Drawn name) a b) m).
+    + rewrite eval_atom_eq. cbn [apply_head]. unfold one_at. destruct (j =? _)%nat; ring.
+    + apply existsb_exists. eexists. split; [exact Hin | now apply same_atom_eq].
+  - destruct m.
+    + unfold size_term. rewrite eval_of_atom, (sum_constant _ 1). symmetry. apply Rmult_1_r.
+    + rewrite eval_applied_to. apply sum_ext. intros j _. apply eval_of_monomial.
+Qed.
 
+Lemma eval_varying_and_scalar w m v i j :
+  let (varying, scalar) := partition atom_indexed m in
+  eval_monomial w m v j = eval_monomial w scalar v i * eval_monomial w varying v j.
+Proof.
+  induction m as [|x m IH]; cbn [partition]; [symmetry; apply Rmult_1_l|].
+  destruct (partition _ m) as [varying scalar], (atom_indexed x) eqn:Hindexed; rewrite !eval_factor, IH.
+  - ring.
+  - rewrite (atom_not_indexed w x v i j Hindexed). ring.
+Qed.
+
+(** The sum over all i: one atom for each monomial that depends on i. *)
+Definition summed : poly -> poly := linearly (fun m =>
+  let (varying, scalar) := partition atom_indexed m in mul (of_monomial scalar) (sum_of_varying varying)).
+
+Lemma eval_summed w p v i : eval w (summed p) v i = sum (size w) (eval w p v).
+Proof.
+  unfold summed. induction p as [|[c m] p IH].
+  - rewrite (sum_constant _ 0). symmetry. apply Rmult_0_r.
+  - rewrite eval_linearly, IH, (sum_plus _ (fun j => Q2R c * eval_monomial w m v j) (eval w p v)), sum_scale.
+    do 2 f_equal. pose proof (eval_varying_and_scalar w m v i) as Hparts. destruct (partition _ m) as [varying scalar].
+    rewrite eval_mul, eval_of_monomial, eval_sum_of_varying, <- sum_scale. now apply sum_ext.
+Qed.
+
+#[export] Hint Rewrite eval_at_largest eval_summed : eval.
+
+(** * Any atom *)
+
+(** A projected point is its own projection. *)
 Definition projected (p : poly) : poly :=
-  match p with [(1 # 1, [Atom Project _ _])] => p | _ => applied_to Project p end.
+  match atoms p with
+  | [Atom Project a b as x] => if same_poly p (of_atom x) then p else applied_to Project p
+  | _ => applied_to Project p
+  end.
 
+Lemma eval_projected w p v i : (i < size w)%nat -> eval w (projected p) v i = projection w (eval w p v) i.
+Proof.
+  intros Hi. unfold projected. pose proof (eval_applied_to w Project p v i) as Hplain.
+  destruct (atoms p) as [|[[] a b] []]; try exact Hplain.
+  destruct (same_poly _ _) eqn:Hsame; [|exact Hplain]. apply same_poly_eq in Hsame as ->.
+  rewrite (projection_ext (size w) _ _ (projection w (eval w a v)) (projects w)); [|intros j _; apply eval_of_atom|easy].
+  rewrite (projection_twice _ _ _ (projects w) i Hi). apply eval_of_atom.
+Qed.
+
+(** An atom of this head, made again from new arguments. *)
 Definition remade (h : head) (a b : poly) : poly :=
   match h with
   | Size | Var _ _ _ | Drawn _ => of_atom (Atom h zero zero)
@@ -287,27 +177,12 @@ Definition remade (h : head) (a b : poly) : poly :=
   | _ => applied h a b
   end.
 
-Lemma eval_common_factor w p v i : eval w (fst (common_factor p)) v i * eval w (snd (common_factor p)) v i = eval w p v i. Admitted.
-Lemma eval_inverse w p v i : eval w (inverse p) v i = / eval w p v i. Admitted.
-Lemma eval_over w p q v i : eval w (over p q) v i = eval w p v i / eval w q v i. Admitted.
-Lemma eval_exp_of w p v i : eval w (exp_of p) v i = exp (eval w p v i). Admitted.
-Lemma eval_ln_of w p v i : eval w (ln_of p) v i = ln (eval w p v i). Admitted.
-Lemma eval_sqrt_of w p v i : eval w (sqrt_of p) v i = sqrt (eval w p v i). Admitted.
-Lemma eval_floor_of w p v i : eval w (floor_of p) v i = floor (eval w p v i). Admitted.
-Lemma eval_harmonic_of w p v i : eval w (harmonic_of p) v i = harmonic (eval w p v i). Admitted.
-Lemma eval_binomial_of w p q v i : eval w (binomial_of p q) v i = binomial (eval w p v i) (eval w q v i). Admitted.
-Lemma eval_larger w p q v i : eval w (larger p q) v i = Rmax (eval w p v i) (eval w q v i). Admitted.
-Lemma eval_is_zero w p v i : eval w (is_zero p) v i = indicator (eval w p v i = 0). Admitted.
-Lemma eval_is_nonnegative w p v i : eval w (is_nonnegative p) v i = indicator (0 <= eval w p v i). Admitted.
-Lemma eval_at_largest w p key v i : eval w (at_largest p key) v i = eval w p v (argmax (size w) (eval w key v)). Admitted.
-Lemma eval_summed w p v i : eval w (summed p) v i = sum (size w) (eval w p v). Admitted.
-
-#[export] Hint Rewrite eval_inverse eval_over eval_exp_of eval_ln_of eval_sqrt_of eval_floor_of eval_harmonic_of
-  eval_binomial_of eval_larger eval_is_zero eval_is_nonnegative eval_at_largest eval_summed : eval.
-
-Lemma eval_ln_of_positive w p v i : 0 < eval w p v i -> eval w (ln_of_positive p) v i = ln (eval w p v i). Admitted.
-Lemma eval_power_of_positive w p q v i :
-  0 < eval w p v i -> eval w (power_of_positive p q) v i = Rpower (eval w p v i) (eval w q v i). Admitted.
-Lemma eval_projected w p v i : (i < size w)%nat -> eval w (projected p) v i = projection w (eval w p v) i. Admitted.
 Lemma eval_remade w h a b v i :
-  (i < size w)%nat -> eval w (remade h a b) v i = apply_head w h (eval w a) (eval w b) v i. Admitted.
+  (i < size w)%nat -> eval w (remade h a b) v i = apply_head w h (eval w a) (eval w b) v i.
+Proof.
+  intros Hi. destruct h; cbn [remade]; try simple apply eval_applied.
+  1-3, 6: exact (eval_of_atom w _ v i).
+  - apply eval_summed.
+  - now apply eval_projected.
+  - apply eval_at_largest.
+Qed.
