@@ -3,7 +3,7 @@
 From Coq Require Import Lra Lia.
 From Regretproof.Library Require Export Vocabulary.
 
-Definition between (a b x : R) : Prop := a <= x <= b \/ b <= x <= a.
+Definition lies_between (a b x : R) : Prop := a <= x <= b \/ b <= x <= a.
 
 Definition divided_power (x : R) (k : nat) : R := x ^ k / INR (fact k).
 
@@ -32,9 +32,9 @@ Proof.
 Qed.
 
 Lemma rolle_between f slope a b : a <> b -> f a = f b ->
-  (forall t, between a b t -> derivable_pt_lim f t (slope t)) -> exists t, between a b t /\ t <> b /\ slope t = 0.
+  (forall t, lies_between a b t -> derivable_pt_lim f t (slope t)) -> exists t, lies_between a b t /\ t <> b /\ slope t = 0.
 Proof.
-  unfold between. intros apart level smooth.
+  unfold lies_between. intros apart level smooth.
   destruct (Rlt_dec a b); [destruct (MVT_cor2 f slope a b) as (t & rise & inside)
     | destruct (MVT_cor2 f slope b a) as (t & rise & inside)]; auto; try lra.
   all: exists t; repeat split; [lra | lra | nra].
@@ -66,8 +66,8 @@ Proof.
     + cbn beta. ring.
 Qed.
 
-Theorem lagrange n a : (forall k t, (k <= n)%nat -> between a x t -> derivable_pt_lim (f k) t (f (S k) t)) ->
-  exists t, between a x t /\ f 0 x = taylor_sum (S n) a + f (S n) t * divided_power (x - a) (S n).
+Theorem lagrange n a : (forall k t, (k <= n)%nat -> lies_between a x t -> derivable_pt_lim (f k) t (f (S k) t)) ->
+  exists t, lies_between a x t /\ f 0 x = taylor_sum (S n) a + f (S n) t * divided_power (x - a) (S n).
 Proof.
   intros smooth.
   assert (vanishes : divided_power (x - x) (S n) = 0) by (rewrite divided_power_S; lra).
@@ -75,7 +75,7 @@ Proof.
   { intros. apply Rmult_integral_contrapositive_currified; [apply pow_nonzero; lra |].
     apply Rinv_neq_0_compat, INR_fact_neq_0. }
   destruct (Req_dec a x) as [-> | apart].
-  { exists x. rewrite taylor_sum_in_place, vanishes. unfold between. lra. }
+  { exists x. rewrite taylor_sum_in_place, vanishes. unfold lies_between. lra. }
   set (rest := (f 0 x - taylor_sum (S n) a) / divided_power (x - a) (S n)).
   assert (fits : f 0 x = taylor_sum (S n) a + rest * divided_power (x - a) (S n)) by (unfold rest; field; auto).
   destruct (rolle_between (fun t => taylor_sum (S n) t + rest * divided_power (x - t) (S n))
