@@ -85,7 +85,7 @@ End Operations.
 
 (** [low <= c <= high] if interval arithmetic a little finer than [bits] confirms it, and otherwise [always]. *)
 Definition enclosure (c : poly) (bits : positive) (low high : Q) : formula :=
-  if confirms 6 (Z.min (Zpos bits) 4096 + 24) c low high
+  if confirms 6 (Z.min (Zpos bits) 4096 + 32) c low high
   then both (at_most (number low) c) (at_most c (number high)) else always.
 
 (** * Soundness *)

@@ -149,7 +149,8 @@ Qed.
 Lemma contains_divided bits X k x : contains X x -> contains (divided bits X k) (x / IZR (Zpos k)).
 Proof.
   intros in_X. unfold divided. apply (contains_rescaled (magnitude X - bits - Z.log2 (Zpos k))) in in_X.
-  set (Y := rescaled _ X) in *. destruct in_X as (m & -> & bounds). exists (m / IZR (Zpos k)). cbn [lower upper exponent].
+  set (Y := rescaled _ X) in *. destruct in_X as (m & -> & bounds).
+  exists (m / IZR (Zpos k)). cbn [lower upper exponent].
   pose proof (quotient_rounds_down (lower Y) (Zpos k) ltac:(easy)).
   pose proof (quotient_rounds_down (- upper Y) (Zpos k) ltac:(easy)).
   assert (0 < / IZR (Zpos k)) by now apply Rinv_0_lt_compat, IZR_lt.

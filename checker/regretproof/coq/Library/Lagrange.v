@@ -32,7 +32,8 @@ Proof.
 Qed.
 
 Lemma rolle_between f slope a b : a <> b -> f a = f b ->
-  (forall t, lies_between a b t -> derivable_pt_lim f t (slope t)) -> exists t, lies_between a b t /\ t <> b /\ slope t = 0.
+  (forall t, lies_between a b t -> derivable_pt_lim f t (slope t)) ->
+  exists t, lies_between a b t /\ t <> b /\ slope t = 0.
 Proof.
   unfold lies_between. intros apart level smooth.
   destruct (Rlt_dec a b); [destruct (MVT_cor2 f slope a b) as (t & rise & inside)

@@ -201,13 +201,13 @@ Qed.
 
 End OneExpansion.
 
-Lemma point_exists w v e : point e = length v ->
+Lemma point_exists w (v : valuation) e : point e = length v ->
   exists t, forall later i, (i < size w)%nat -> holds w (taylor e) (v ++ (fun _ => t) :: later) i.
 Proof.
   intros is_next. unfold taylor. destruct (domain e) as [positive nonzero].
   destruct (_ && is_settled _ _) eqn:fits; [| now exists 0]. destruct (forallb _ _ && _) eqn:checked; [| now exists 0].
   apply andb_prop in fits as [[[?%Nat.leb_le _]%andb_prop ?%Nat.ltb_lt]%andb_prop ?], checked as [settled smooth].
-  rewrite forallb_forall in settled, smooth. apply stated_somewhere; auto. now rewrite <- is_next.
+  rewrite forallb_forall in settled, smooth. apply stated_somewhere; auto. lia.
 Qed.
 
 Theorem points_exist w v es : points_are_new (length v) es = true ->
