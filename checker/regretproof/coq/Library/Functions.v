@@ -162,7 +162,8 @@ Proof.
   intros Hi. unfold projected. pose proof (eval_applied_to w Project p v i) as Hplain.
   destruct (atoms p) as [|[[] a b] []]; try exact Hplain.
   destruct (same_poly _ _) eqn:Hsame; [|exact Hplain]. apply same_poly_eq in Hsame as ->.
-  rewrite (projection_ext (size w) _ _ (projection w (eval w a v)) (projects w)); [|intros j _; apply eval_of_atom|easy].
+  rewrite (projection_ext (size w) _ _ (projection w (eval w a v)) (projects w));
+    [| intros j _; apply eval_of_atom | assumption].
   rewrite (projection_twice _ _ _ (projects w) i Hi). apply eval_of_atom.
 Qed.
 
