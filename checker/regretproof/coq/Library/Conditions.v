@@ -36,7 +36,7 @@ Definition at_every_index : list prop -> list prop := map (fun d => if prop_inde
 Inductive mean_kind := OverRound | OverRuns.
 
 Definition is_mean_over (k : mean_kind) (e : expr) : bool :=
-  match k, e with OverRound, RoundMean _ | OverRuns, RunMean _ => true | _, _ => false end.
+  match e, k with RoundMean _, OverRound | RunMean _, OverRuns => true | _, _ => false end.
 
 Definition expr_means (e : expr) (k : mean_kind) : bool := expr_has (is_mean_over k) is_computed e.
 Definition prop_means (P : prop) (k : mean_kind) : bool := prop_has (is_mean_over k) is_computed P.
@@ -94,3 +94,10 @@ Section Conditions.
         merged (at_every_index (merged (expr_conditions count) (prop_conditions P))) (needs_natural count)
     end.
 End Conditions.
+
+(** These are the only operations whose normal forms are right under a condition. *)
+Definition takes_logarithm (e : expr) : bool :=
+  match e with Unary (OLn | OLog2) _ | Binary OPower _ _ => true | _ => false end.
+
+Definition is_reliable moving (known : list prop) (P : prop) : bool :=
+  negb (prop_has takes_logarithm is_computed P) ||| forallb (among known) (prop_conditions moving P).

@@ -39,12 +39,44 @@ with same_prop (P P' : prop) : bool :=
   | _, _ => false
   end.
 
+Lemma same_tree_eq : (forall e e', same_expr e e' = true -> e = e') /\ (forall P P', same_prop P P' = true -> P = P').
+Proof.
+  apply expr_prop_induction; intros;
+    match goal with same : _ _ ?other = true |- _ => destruct other; try discriminate same; cbn in same end;
+    repeat match goal with same : _ &&& _ = true |- _ => apply andb_prop in same as [] end; f_equal;
+    auto using internal_unary_dec_bl, internal_binary_dec_bl, internal_reduction_dec_bl, internal_comparator_dec_bl,
+      internal_connective_dec_bl, eqb_prop; try now apply Nat.eqb_eq.
+  - destruct c, c0. f_equal; [now apply Z.eqb_eq|now apply Pos.eqb_eq].
+  - now apply same_poly_eq.
+Qed.
+
 Definition among (Ps : list prop) (P : prop) : bool := existsb (same_prop P) Ps.
+
+Lemma among_in Ps P : among Ps P = true -> In P Ps.
+Proof. now intros (P' & inside & <-%same_tree_eq)%existsb_exists. Qed.
+
+Lemma all_among Ps Qs : forallb (among Ps) Qs = true -> incl Qs Ps.
+Proof. rewrite forallb_forall. intros each Q inside. auto using among_in. Qed.
 
 (** * Searching *)
 
 Definition is_computed (e : expr) : bool := match e with Computed _ => true | _ => false end.
 Definition is_any_mean (e : expr) : bool := match e with RoundMean _ | RunMean _ => true | _ => false end.
+
+(** The nodes that look at the valuation or at its round. *)
+Definition is_source (e : expr) : bool :=
+  match e with Scalar _ | Entry _ | Term _ | RoundMean _ | RunMean _ => true | _ => false end.
+
+Lemma same_sources w test round v round' v' :
+  (forall e, is_source e = true -> test e = false -> value w round e v = value w round' e v') ->
+  (forall e, expr_has test is_any_mean e = false -> value w round e v = value w round' e v') /\
+  (forall P, prop_has test is_any_mean P = false -> truth w round P v = truth w round' P v').
+Proof.
+  intros sources. apply expr_prop_induction; cbn [expr_has prop_has is_any_mean]; intros;
+    repeat match goal with none : _ || _ = false |- _ => apply orb_false_elim in none as [] end;
+    try (now apply sources); extensionality i; cbn [value truth];
+    now repeat match goal with IH : _ = false -> _ |- _ => rewrite IH by assumption; clear IH end.
+Qed.
 
 (** * The free index *)
 
@@ -67,3 +99,15 @@ with prop_indexed (P : prop) : bool :=
   | Connect _ P Q => prop_indexed P ||| prop_indexed Q
   | Cases test P Q => prop_indexed test ||| prop_indexed P ||| prop_indexed Q
   end.
+
+Lemma no_free_index w round i j :
+  (forall e, expr_indexed e = false -> forall v, value w round e v i = value w round e v j) /\
+  (forall P, prop_indexed P = false -> forall v, truth w round P v i = truth w round P v j).
+Proof.
+  apply expr_prop_induction; cbn [expr_indexed prop_indexed value truth]; intros; try discriminate;
+    repeat match goal with none : _ ||| _ = false |- _ => apply orb_false_elim in none as [] end;
+    repeat match goal with IH : _ = false -> _ |- _ => rewrite IH by assumption; clear IH end; trivial.
+  - now apply not_indexed.
+  - f_equal. extensionality other. auto.
+  - f_equal. extensionality other. auto.
+Qed.
