@@ -1,5 +1,6 @@
 (** Certificates that formulas contradict each other: case splits, with a sum of known relations at each end. *)
 
+From Coq Require Import Classical Lra.
 From Regretproof.Library Require Export Cases.
 
 (** Each formula here is one [relation]. *)
@@ -62,4 +63,48 @@ Definition refutes (r : refutation) (fs : list formula) : bool :=
   let passes := S (formula_size (Junction true fs)) in
   closes passes r (supposing passes fs (Situation Leaf [] [])).
 
-Theorem refutes_sound w r fs v i : refutes r fs = true -> ~ Forall (fun f => holds w f v i) fs. Admitted.
+Lemma holds_standard w f v i : holds w (standard f) v i <-> holds w f v i.
+Proof. apply holds_replace_relations. intros. apply holds_relation. Qed.
+
+Lemma is_evident_sound w c f v i : describes w v i c -> is_evident c f = true -> holds w f v i.
+Proof.
+  intros right evident%same_formula_eq. apply holds_standard, (holds_simplified w v i c _ right). now rewrite evident.
+Qed.
+
+Lemma multiples_sound w c parts v i : describes w v i c -> forall ps strict,
+  multiples c parts = Some (ps, strict) -> has_sign (if strict then Positive else Nonnegative) (eval w (total ps) v i).
+Proof.
+  intros right. induction parts as [|k [s p|] rest IH]; intros ps strict; [|cbn [multiples]|discriminate].
+  { intros [= <- <-]. rewrite eval_total. apply Rle_refl. }
+  destruct (is_evident c _) eqn:known; [apply (is_evident_sound w _ _ v i right) in known|discriminate].
+  destruct (multiples c rest) as [[qs was_strict]|]; [specialize (IH _ _ eq_refl)|discriminate].
+  destruct s; [| |..|discriminate].
+  1,2: destruct (number_has_sign Positive k) eqn:positive; [apply number_has_sign_iff in positive|discriminate].
+  all: intros [= <- <-]; rewrite eval_total in *; cbn [fold_right]; rewrite eval_scale.
+  all: destruct was_strict; cbn [holds has_sign] in *; nra.
+Qed.
+
+Lemma closes_sound w passes r v i : forall case, closes passes r case = true -> ~ is_the_case w v i case.
+Proof.
+  assert (suppose : forall f c, holds w f v i -> describes w v i c -> is_the_case w v i (supposing passes [f] c)).
+  { intros. apply supposing_sound; auto. }
+  induction r as [parts|on yes IH1 no IH2|p above IH1 below IH2|p yes IH1 no IH2];
+    intros [c|] closed right; try exact right; cbn [closes] in closed.
+  - unfold is_refuted_by in closed. destruct (multiples c parts) as [[ps strict]|] eqn:found; [|discriminate].
+    now rewrite (by_bits_never w v i c _ _ right (multiples_sound w c parts v i right _ _ found)) in closed.
+  - apply andb_prop in closed as [first%IH1 second%IH2].
+    apply second, suppose, right. apply holds_negation. auto.
+  - apply andb_prop in closed as [[nonzero first%IH1]%andb_prop second%IH2].
+    apply (is_evident_sound w _ _ v i right) in nonzero. destruct (Rdichotomy _ _ nonzero).
+    + apply second, suppose, right. rewrite holds_relation, eval_neg. cbn. lra.
+    + apply first, suppose, right. now apply holds_relation.
+  - destruct p as [|[k [|x [|]]] [|]]; try discriminate; [exact (IH2 _ closed right)|exact (IH1 _ closed right)|].
+    apply andb_prop in closed as [[boolean first%IH1]%andb_prop second%IH2].
+    destruct (boolean_atom_bit w x v i boolean); [apply second|apply first]; now apply deciding_sound.
+Qed.
+
+Theorem refutes_sound w r fs v i : refutes r fs = true -> ~ Forall (fun f => holds w f v i) fs.
+Proof.
+  intros closed all. apply (closes_sound w _ r v i _ closed), supposing_sound; [exact all|].
+  repeat split; constructor.
+Qed.

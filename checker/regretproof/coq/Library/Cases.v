@@ -88,6 +88,106 @@ Definition implied_by (x : atom) (value : bool) : formula :=
 Definition deciding (passes : nat) (x : atom) (value : bool) (c : situation) : option situation :=
   let (changed, same) := partition (mentions (same_atom x)) (open_formulas c) in
   let c' := Situation (known_relations c) ((x, value) :: decided_bits c) same in
-  let fails s p := if has_atom (same_atom x) p then same_formula (by_bits c' s p) never else false in
-  if existsb (has_relation fails) (members (known_relations c)) then None
+  let fails f :=
+    match f with
+    | Relation s p => if has_atom (same_atom x) p then same_formula (by_bits c' s p) never else false
+    | Junction _ _ => false
+    end in
+  if existsb fails (members (known_relations c)) then None
   else supposing passes (implied_by x value :: changed) c'.
+
+Section Soundness.
+Context (w : world) (v : valuation) (i : nat).
+Let is_true f := holds w f v i.
+
+Definition describes (c : situation) : Prop :=
+  Forall is_true (members (known_relations c)) /\
+  Forall (fun entry : atom * bool => eval_atom w (fst entry) v i = if snd entry then 1 else 0) (decided_bits c) /\
+  Forall is_true (open_formulas c).
+
+Definition is_the_case (case : option situation) : Prop := match case with Some c => describes c | None => False end.
+
+Lemma is_member_true f t : Forall is_true (members t) -> is_member f t = true -> is_true f.
+Proof.
+  induction t as [|before IHb g after IHa]; [discriminate|]. intros [here [? ?]%Forall_app]%Forall_cons_iff.
+  cbn. destruct (compare_formulas f g) eqn:order; auto. now apply compare_formulas_eq in order as ->.
+Qed.
+
+Lemma with_member_true f t : is_true f -> Forall is_true (members t) -> Forall is_true (members (with_member f t)).
+Proof.
+  intros new. induction t as [|before IHb g after IHa]; cbn; [auto|].
+  destruct (compare_formulas f g); cbn; rewrite !Forall_cons_iff, !Forall_app; tauto.
+Qed.
+
+Lemma eval_with_bits c p : describes c -> eval w (with_bits c p) v i = eval w p v i.
+Proof.
+  intros (_ & bits & _). unfold with_bits. destruct (has_atom _ p); [|reflexivity].
+  apply eval_replace_atoms. intros x _. unfold decision. destruct (is_boolean_atom x); [|apply eval_of_atom].
+  destruct (find _ _) as [entry|] eqn:found; [|apply eval_of_atom].
+  apply find_some in found as [member <-%same_atom_eq]. rewrite Forall_forall in bits. rewrite (bits _ member).
+  cbn [option_map]. destruct (snd entry); [apply eval_one|apply eval_zero].
+Qed.
+
+Lemma holds_by_bits c s p : describes c -> holds w (by_bits c s p) v i <-> has_sign s (eval w p v i).
+Proof.
+  intros right. unfold by_bits. destruct (constant _) eqn:value; [|reflexivity].
+  now rewrite (holds_constant _ _ _ _ _ _ value), eval_with_bits.
+Qed.
+
+Lemma by_bits_never c s p : describes c -> has_sign s (eval w p v i) -> same_formula (by_bits c s p) never = false.
+Proof.
+  intros right sign. apply not_true_is_false. intros fails%same_formula_eq.
+  apply (holds_by_bits c s p right) in sign. now rewrite fails in sign.
+Qed.
+
+Lemma holds_simplified c f : describes c -> holds w (simplified c f) v i <-> holds w f v i.
+Proof.
+  intros right. apply holds_replace_relations. intros s p. pose proof (proj1 right) as known.
+  destruct (is_member (Relation s p) _) eqn:yes; [now apply is_member_true in yes|].
+  destruct (is_member (negation _) _) eqn:no; [|now apply holds_by_bits].
+  apply is_member_true, holds_negation in no; easy.
+Qed.
+
+Lemma partition_true test fs left right :
+  partition test fs = (left, right) -> Forall is_true fs -> Forall is_true left /\ Forall is_true right.
+Proof. intros parts. rewrite !Forall_forall. setoid_rewrite (elements_in_partition _ _ parts). auto. Qed.
+
+Lemma absorb_sound pending : forall later c, Forall is_true pending -> Forall is_true later -> describes c ->
+  match absorb pending later c with Some (later', c') => Forall is_true later' /\ describes c' | None => False end.
+Proof.
+  induction pending as [|f rest IH]; intros later [known bits open] all_pending all_later right; [now split|].
+  apply Forall_cons_iff in all_pending as [simple all_rest]. apply (holds_simplified _ f right) in simple.
+  cbn [absorb]. destruct (simplified _ f) as [s p|[] parts].
+  - destruct right as (all_known & all_bits & all_open), (partition _ open) as [changed same] eqn:parts.
+    apply partition_true in parts as []; [|exact all_open].
+    apply IH; [exact all_rest|now apply Forall_app|]. repeat split; auto. now apply with_member_true.
+  - apply holds_junction in simple. apply IH; auto. now apply Forall_app.
+  - destruct parts; [exact simple|]. destruct right as (? & ? & ?). apply IH; repeat split; auto. now constructor.
+Qed.
+
+Lemma supposing_sound passes : forall fs c, Forall is_true fs -> describes c -> is_the_case (supposing passes fs c).
+Proof.
+  induction passes as [|more IH]; intros [|f fs] c all right; try exact right.
+  pose proof (absorb_sound _ [] c all (Forall_nil _) right) as absorbed. cbn [supposing].
+  destruct (absorb _ _ c) as [[later c']|]; [now apply IH|exact absorbed].
+Qed.
+
+Lemma holds_implied_by x (value : bool) : eval_atom w x v i = (if value then 1 else 0) -> is_true (implied_by x value).
+Proof.
+  destruct x as [[] a b]; try exact (fun _ => I); rewrite eval_atom_eq; cbn [apply_head implied_by].
+  all: unfold is_true, indicator, if_then_else; destruct value, (decide _); rewrite holds_relation, ?eval_neg; cbn; lra.
+Qed.
+
+Lemma deciding_sound passes x (value : bool) c :
+  eval_atom w x v i = (if value then 1 else 0) -> describes c -> is_the_case (deciding passes x value c).
+Proof.
+  intros decided (all_known & all_bits & all_open). unfold deciding.
+  destruct (partition _ _) as [changed same] eqn:parts. apply partition_true in parts as []; [|exact all_open].
+  set (c' := Situation _ _ same). assert (right : describes c') by (repeat split; cbn; auto).
+  destruct (existsb _ _) eqn:fails; [|auto using supposing_sound, holds_implied_by].
+  apply existsb_exists in fails as ([s p|] & member & fails); [|discriminate].
+  rewrite Forall_forall in all_known. rewrite (by_bits_never c' s p right (all_known _ member)) in fails.
+  now destruct (has_atom _ p).
+Qed.
+
+End Soundness.

@@ -1,6 +1,6 @@
 (** The normal form of statements: comparisons with zero, joined by "and" and "or". *)
 
-From Coq Require Import Lra Lia.
+From Coq Require Import Classical Lra RMicromega.
 From Regretproof.Library Require Export Functions.
 
 Inductive sign := Nonnegative | Positive | Zero | Nonzero.
@@ -108,24 +108,174 @@ Fixpoint indicator_of (f : formula) : poly :=
 Definition for_some (f : formula) : formula := if mentions atom_indexed f then instance f (indicator_of f) else f.
 Definition for_all (f : formula) := negation (for_some (negation f)).
 
+(** * What they mean *)
+
 Lemma formula_induction (P : formula -> Prop) :
-  (forall s p, P (Relation s p)) -> (forall c parts, Forall P parts -> P (Junction c parts)) -> forall f, P f. Admitted.
+  (forall s p, P (Relation s p)) -> (forall c parts, Forall P parts -> P (Junction c parts)) -> forall f, P f.
+Proof.
+  intros on_relation on_junction. fix induct 1. intros [s p|c parts]; [apply on_relation|apply on_junction].
+  induction parts; constructor; [apply induct|assumption].
+Qed.
+
 Lemma holds_junction w (c : bool) parts v i : holds w (Junction c parts) v i <->
-  if c then Forall (fun f => holds w f v i) parts else Exists (fun f => holds w f v i) parts. Admitted.
+  if c then Forall (fun f => holds w f v i) parts else Exists (fun f => holds w f v i) parts.
+Proof.
+  destruct c; induction parts as [|f parts IH].
+  - split; constructor.
+  - now rewrite Forall_cons_iff, <- IH.
+  - now rewrite Exists_nil.
+  - now rewrite Exists_cons, <- IH.
+Qed.
+
+Lemma compare_formulas_eq f : forall g, compare_formulas f g = Eq <-> f = g.
+Proof.
+  induction f as [s p|c fs IH] using formula_induction; intros [t q|d gs]; try easy; cbn [compare_formulas].
+  - rewrite !both_tie, compare_polys_eq. split.
+    + intros (signs & _ & <-). now destruct s, t.
+    + intros [= <- <-]. auto using Nat.compare_refl, same_outline.
+  - rewrite both_tie, compare_lists_eq by exact (proj1 (Forall_forall _ _) IH). destruct c, d; cbn; intuition congruence.
+Qed.
+
+Lemma same_formula_eq f g : same_formula f g = true <-> f = g.
+Proof. unfold same_formula. rewrite is_tie_eq. apply compare_formulas_eq. Qed.
+
+Lemma holds_parts_alike w c (change : formula -> formula) parts v i v' i' :
+  Forall (fun f => holds w (change f) v i <-> holds w f v' i') parts ->
+  holds w (Junction c (map change parts)) v i <-> holds w (Junction c parts) v' i'.
+Proof. destruct c; induction 1; cbn in *; tauto. Qed.
+
 Lemma holds_ext w test f v i v' i' : (forall x, test x = false -> eval_atom w x v i = eval_atom w x v' i') ->
-  mentions test f = false -> holds w f v i <-> holds w f v' i'. Admitted.
-Lemma holds_relation w s p v i : holds w (relation s p) v i <-> has_sign s (eval w p v i). Admitted.
-Lemma holds_negation w f v i : holds w (negation f) v i <-> ~ holds w f v i. Admitted.
-Lemma holds_every w fs v i : holds w (every fs) v i <-> Forall (fun f => holds w f v i) fs. Admitted.
-Lemma holds_some w fs v i : holds w (some fs) v i <-> Exists (fun f => holds w f v i) fs. Admitted.
-Lemma holds_both w f g v i : holds w (both f g) v i <-> holds w f v i /\ holds w g v i. Admitted.
-Lemma holds_either w f g v i : holds w (either f g) v i <-> holds w f v i \/ holds w g v i. Admitted.
-Lemma holds_implies w f g v i : holds w (implies f g) v i <-> (holds w f v i -> holds w g v i). Admitted.
-Lemma holds_at_most w p q v i : holds w (at_most p q) v i <-> eval w p v i <= eval w q v i. Admitted.
-Lemma holds_less w p q v i : holds w (less p q) v i <-> eval w p v i < eval w q v i. Admitted.
-Lemma holds_equal w p q v i : holds w (equal p q) v i <-> eval w p v i = eval w q v i. Admitted.
-Lemma holds_unequal w p q v i : holds w (unequal p q) v i <-> eval w p v i <> eval w q v i. Admitted.
-Lemma holds_instance w f key v i : holds w (instance f key) v i <-> holds w f v (argmax (size w) (eval w key v)). Admitted.
-Lemma eval_indicator_of w f v i : eval w (indicator_of f) v i = indicator (holds w f v i). Admitted.
-Lemma holds_for_some w f v i : holds w (for_some f) v i <-> any (size w) (holds w f v). Admitted.
-Lemma holds_for_all w f v i : holds w (for_all f) v i <-> all (size w) (holds w f v). Admitted.
+  mentions test f = false -> holds w f v i <-> holds w f v' i'.
+Proof.
+  intros same. induction f as [s p|c fs IH] using formula_induction; intros none.
+  - cbn. rewrite (eval_ext w p v i v' i'); [reflexivity|eauto using has_no_atom].
+  - rewrite <- (map_id fs) at 1. apply holds_parts_alike.
+    induction IH; constructor; apply orb_false_elim in none as []; auto.
+Qed.
+
+Lemma number_has_sign_iff s c : number_has_sign s c = true <-> has_sign s (Q2R c).
+Proof.
+  assert (sign : match Qnum c with Z0 => Q2R c = 0 | Zpos _ => 0 < Q2R c | Zneg _ => Q2R c < 0 end).
+  { rewrite <- Q2R_0. destruct c as [[] d]; [apply Qeq_eqR|apply Qlt_Rlt..]; reflexivity. }
+  unfold number_has_sign. destruct s, (Qnum c); cbn; split; intros; (easy || lra).
+Qed.
+
+Lemma holds_constant w s p c v i :
+  constant p = Some c -> holds w (Junction (number_has_sign s c) []) v i <-> has_sign s (eval w p v i).
+Proof.
+  intros value. rewrite (eval_constant w p c v i value), <- number_has_sign_iff. now destruct (number_has_sign s c).
+Qed.
+
+Lemma holds_relation w s p v i : holds w (relation s p) v i <-> has_sign s (eval w p v i).
+Proof.
+  unfold relation. destruct (constant p) as [c|] eqn:value; [now apply holds_constant|].
+  cbn [holds]. unfold Qdiv. rewrite eval_scale, Q2R_mult, Q2R_inv by discriminate.
+  pose proof (Rinv_0_lt_compat _ (content_positive p)) as positive.
+  revert positive. generalize (/ Q2R (content p)) (eval w p v i). intros k x positive.
+  assert (same_sign : x < 0 /\ k * x < 0 \/ x = 0 /\ k * x = 0 \/ 0 < x /\ 0 < k * x).
+  { destruct (Rtotal_order x 0) as [?|[?|?]]; [left|right; left|right; right]; split; nra. }
+  destruct s, (leading_sign_cases p) as [sign|sign]; rewrite ?sign; cbn [has_sign]; lra.
+Qed.
+
+Lemma holds_negation w f v i : holds w (negation f) v i <-> ~ holds w f v i.
+Proof.
+  induction f as [s p|c fs IH] using formula_induction.
+  - destruct s; cbn [negation holds has_sign]; rewrite ?eval_neg; lra.
+  - destruct c; induction IH as [|f fs]; cbn in *; tauto.
+Qed.
+
+Lemma in_without_repeats f fs : In f (without_repeats fs) <-> In f fs.
+Proof.
+  induction fs as [|g fs IH]; [reflexivity|]. cbn. fold without_repeats.
+  rewrite filter_In, IH, negb_true_iff, <- not_true_iff_false, same_formula_eq. tauto.
+Qed.
+
+Lemma holds_join w c fs v i : holds w (join c fs) v i <-> holds w (Junction c fs) v i.
+Proof.
+  unfold join. destruct (existsb _ fs) eqn:decided.
+  { apply existsb_exists in decided as (f & member & <-%same_formula_eq). rewrite (holds_junction w c).
+    destruct c; rewrite ?Forall_forall, ?Exists_exists; split; [easy|intros all; exact (all _ member)|eauto|easy]. }
+  clear decided. transitivity (holds w (Junction c (without_repeats (flat_map (parts_of c) fs))) v i).
+  { destruct (without_repeats _) as [|f [|]], c; cbn; tauto. }
+  transitivity (holds w (Junction c (flat_map (parts_of c) fs)) v i).
+  { rewrite !holds_junction. destruct c; rewrite ?Forall_forall, ?Exists_exists; now setoid_rewrite in_without_repeats. }
+  induction fs as [|f fs IH]; [reflexivity|].
+  assert (parts : holds w (Junction c (parts_of c f)) v i <-> holds w f v i) by (destruct f as [|[]], c; cbn; tauto).
+  rewrite !holds_junction in *. cbn [flat_map].
+  destruct c; rewrite ?Forall_app, ?Exists_app, ?Forall_cons_iff, ?Exists_cons; now rewrite parts, IH.
+Qed.
+
+Lemma holds_replace_relations w change f v i v' i' :
+  (forall s p, holds w (change s p) v i <-> has_sign s (eval w p v' i')) ->
+  holds w (replace_relations change f) v i <-> holds w f v' i'.
+Proof.
+  intros alike. induction f as [s p|c fs IH] using formula_induction; [apply alike|].
+  cbn [replace_relations]. rewrite holds_join. now apply holds_parts_alike.
+Qed.
+
+Lemma holds_every w fs v i : holds w (every fs) v i <-> Forall (fun f => holds w f v i) fs.
+Proof. unfold every. now rewrite holds_join, holds_junction. Qed.
+
+Lemma holds_some w fs v i : holds w (some fs) v i <-> Exists (fun f => holds w f v i) fs.
+Proof. unfold some. now rewrite holds_join, holds_junction. Qed.
+
+Lemma holds_both w f g v i : holds w (both f g) v i <-> holds w f v i /\ holds w g v i.
+Proof. unfold both, every. rewrite holds_join. cbn. tauto. Qed.
+
+Lemma holds_either w f g v i : holds w (either f g) v i <-> holds w f v i \/ holds w g v i.
+Proof. unfold either, some. rewrite holds_join. cbn. tauto. Qed.
+
+Lemma holds_implies w f g v i : holds w (implies f g) v i <-> (holds w f v i -> holds w g v i).
+Proof. unfold implies. rewrite holds_either, holds_negation. tauto. Qed.
+
+Lemma holds_at_most w p q v i : holds w (at_most p q) v i <-> eval w p v i <= eval w q v i.
+Proof. unfold at_most. rewrite holds_relation, eval_sub. cbn. lra. Qed.
+
+Lemma holds_less w p q v i : holds w (less p q) v i <-> eval w p v i < eval w q v i.
+Proof. unfold less. rewrite holds_relation, eval_sub. cbn. lra. Qed.
+
+Lemma holds_equal w p q v i : holds w (equal p q) v i <-> eval w p v i = eval w q v i.
+Proof. unfold equal. rewrite holds_relation, eval_sub. cbn. lra. Qed.
+
+Lemma holds_unequal w p q v i : holds w (unequal p q) v i <-> eval w p v i <> eval w q v i.
+Proof. unfold unequal. rewrite holds_relation, eval_sub. cbn. lra. Qed.
+
+Lemma holds_instance w f key v i :
+  holds w (instance f key) v i <-> holds w f v (argmax (size w) (eval w key v)).
+Proof.
+  apply holds_replace_relations. intros s p. destruct (indexed p) eqn:varies.
+  - now rewrite holds_relation, eval_at_largest.
+  - now rewrite (not_indexed w p v _ i varies).
+Qed.
+
+Lemma indicator_of_opposite (P Q : Prop) : (P <-> ~ Q) -> indicator P = 1 - indicator Q.
+Proof. unfold indicator, if_then_else. destruct (decide P), (decide Q); (tauto || lra). Qed.
+
+Lemma eval_indicator_of w f v i : eval w (indicator_of f) v i = indicator (holds w f v i).
+Proof.
+  induction f as [s p|c fs IH] using formula_induction.
+  - destruct s; cbn [indicator_of holds has_sign]; autorewrite with eval; try reflexivity.
+    all: symmetry; apply indicator_of_opposite; lra.
+  - destruct c; cbn [indicator_of]; rewrite ?eval_sub, ?eval_one, eval_product.
+    + induction IH as [|f fs first _ rest]; [now rewrite indicator_true|]. cbn [map fold_right]. rewrite first, rest.
+      unfold indicator, if_then_else. do 3 destruct (decide _); cbn in *; (tauto || lra).
+    + induction IH as [|f fs first _ rest]; [rewrite indicator_false by easy; cbn; lra|].
+      cbn [map fold_right]. rewrite eval_sub, eval_one, first. revert rest.
+      unfold indicator, if_then_else. do 3 destruct (decide _); cbn [holds fold_right] in *; (tauto || lra).
+Qed.
+
+Lemma holds_for_some w f v i : holds w (for_some f) v i <-> any (size w) (holds w f v).
+Proof.
+  unfold for_some. destruct (mentions atom_indexed f) eqn:varies.
+  - rewrite holds_instance. split; [eexists; eauto using argmax_lt, size_positive|]. intros (j & inside & meets).
+    apply NNPP. intros fails. pose proof (argmax_largest _ (eval w (indicator_of f) v) j inside) as largest.
+    rewrite !eval_indicator_of, (indicator_true _ meets), (indicator_false _ fails) in largest. lra.
+  - assert (same : forall j, holds w f v i <-> holds w f v j) by eauto using holds_ext, atom_not_indexed.
+    split; [exists O; split; [apply size_positive|]|intros (j & _ & meets); apply (same j), meets]. now apply same.
+Qed.
+
+Lemma holds_for_all w f v i : holds w (for_all f) v i <-> all (size w) (holds w f v).
+Proof.
+  unfold for_all. rewrite holds_negation, holds_for_some. unfold any, all. setoid_rewrite holds_negation.
+  split; [intros none j inside; apply NNPP; eauto|]. intros meets (j & inside & fails). auto.
+Qed.

@@ -53,5 +53,69 @@ Definition compare_polys : poly -> poly -> comparison := compare_polys_with comp
 Definition same_atom (x y : atom) : bool := is_tie (compare_atoms x y).
 Definition same_poly (p q : poly) : bool := is_tie (compare_polys p q).
 
-Lemma same_atom_eq x y : same_atom x y = true <-> x = y. Admitted.
-Lemma same_poly_eq p q : same_poly p q = true <-> p = q. Admitted.
+Lemma is_tie_eq c : is_tie c = true <-> c = Eq.
+Proof. now destruct c. Qed.
+
+Lemma both_tie c d : c on_a_tie d = Eq <-> c = Eq /\ d = Eq.
+Proof. now destruct c. Qed.
+
+Lemma compare_fractions_eq r s : compare_fractions r s = Eq <-> r = s.
+Proof.
+  destruct r, s. unfold compare_fractions. rewrite both_tie, Z.compare_eq_iff, Pos.compare_eq_iff.
+  cbn. intuition congruence.
+Qed.
+
+Lemma compare_lists_eq {A} (compare : A -> A -> comparison) xs :
+  (forall x, In x xs -> forall y, compare x y = Eq <-> x = y) -> forall ys, compare_lists compare xs ys = Eq <-> xs = ys.
+Proof.
+  induction xs as [|x xs IH]; intros exact [|y ys]; try easy.
+  cbn. rewrite both_tie, exact, IH by auto using in_eq, in_cons. intuition congruence.
+Qed.
+
+Lemma compare_polys_with_eq compare p :
+  (forall x, In x (atoms p) -> forall y, compare x y = Eq <-> x = y) ->
+  forall q, compare_polys_with compare p q = Eq <-> p = q.
+Proof.
+  intros exact. apply compare_lists_eq. intros [c m] in_p [d n]. cbn [fst snd].
+  rewrite both_tie, compare_fractions_eq, compare_lists_eq; [intuition congruence|].
+  intros x in_m. apply exact, in_flat_map. eauto.
+Qed.
+
+Lemma head_determined g h :
+  head_rank g = head_rank h -> head_name g = head_name h -> head_power g = head_power h -> g = h.
+Proof.
+  destruct g as [|? [] []| | | | | | | | | | | | | | | |], h as [|? [] []| | | | | | | | | | | | | | | |];
+    try discriminate; cbn; congruence.
+Qed.
+
+Lemma compare_heads_refl x : compare_heads x x = Eq.
+Proof. destruct x. cbn. now rewrite Pos.compare_refl, Nat.compare_refl. Qed.
+
+Lemma compare_atoms_eq x : forall y, compare_atoms x y = Eq <-> x = y.
+Proof.
+  induction x as [g a b IHa IHb] using atom_induction. intros [h c d]. cbn [compare_atoms compare_heads].
+  rewrite !both_tie, Pos.compare_eq_iff, Nat.compare_eq_iff, !compare_polys_with_eq, compare_fractions_eq by assumption.
+  split; [|now intros [= -> -> ->]]. intros ([] & -> & -> & ?). f_equal. now apply head_determined.
+Qed.
+
+Lemma compare_monomials_eq m n : compare_monomials m n = Eq <-> m = n.
+Proof. apply compare_lists_eq. intros. apply compare_atoms_eq. Qed.
+
+Lemma compare_polys_eq p q : compare_polys p q = Eq <-> p = q.
+Proof. apply compare_polys_with_eq. intros. apply compare_atoms_eq. Qed.
+
+Lemma compare_lists_refl {A} (compare : A -> A -> comparison) xs :
+  (forall x, compare x x = Eq) -> compare_lists compare xs xs = Eq.
+Proof. intros refl. induction xs; cbn; now rewrite ?refl. Qed.
+
+Lemma same_outline p : compare_polys_with compare_heads p p = Eq.
+Proof.
+  apply compare_lists_refl. intros t. apply both_tie. split; [now apply compare_fractions_eq|].
+  apply compare_lists_refl, compare_heads_refl.
+Qed.
+
+Lemma same_atom_eq x y : same_atom x y = true <-> x = y.
+Proof. unfold same_atom. rewrite is_tie_eq. apply compare_atoms_eq. Qed.
+
+Lemma same_poly_eq p q : same_poly p q = true <-> p = q.
+Proof. unfold same_poly. rewrite is_tie_eq. apply compare_polys_eq. Qed.

@@ -1,7 +1,7 @@
 (** The normal form of numbers: polynomials over the rationals in atoms, and what they mean. *)
 
 From Coq Require Export QArith Qreals List Bool.
-From Coq Require Import Lra Lia.
+From Coq Require Import FunctionalExtensionality.
 From Regretproof.Library Require Export Lotteries.
 Export ListNotations.
 Open Scope R_scope.
@@ -88,13 +88,37 @@ Definition atoms (p : poly) : list atom := flat_map snd p.
 Lemma atom_induction (P : atom -> Prop) :
   (forall h a b, (forall x, In x (atoms a) -> P x) -> (forall x, In x (atoms b) -> P x) -> P (Atom h a b)) ->
   forall x, P x.
-Admitted.
+Proof.
+  intros step. fix induct 1. intros [h a b].
+  assert (factors : forall (m : monomial) (p : poly), Forall P m -> Forall P (atoms p) -> Forall P (m ++ atoms p)).
+  { intros. now apply Forall_app. }
+  apply step; apply Forall_forall.
+  - induction a as [|[c m] a IH]; [constructor|]. apply factors; [|exact IH].
+    induction m; constructor; [apply induct|assumption].
+  - induction b as [|[c m] b IH]; [constructor|]. apply factors; [|exact IH].
+    induction m; constructor; [apply induct|assumption].
+Qed.
+
+Lemma eval_monomial_cons w x m v i : eval_monomial w (x :: m) v i = eval_atom w x v i * eval_monomial w m v i.
+Proof. reflexivity. Qed.
 
 Lemma eval_ext w p v i v' i' :
   (forall x, In x (atoms p) -> eval_atom w x v i = eval_atom w x v' i') -> eval w p v i = eval w p v' i'.
-Admitted.
+Proof.
+  induction p as [|[c m] p IH]; intros same; [reflexivity|].
+  rewrite !eval_cons, IH by (intros; apply same, in_or_app; auto). do 2 f_equal. clear IH.
+  induction m as [|x m IH]; [reflexivity|].
+  rewrite !eval_monomial_cons, IH, same; [reflexivity|now left|]. intros. apply same. now right.
+Qed.
 
 Definition has_atom (test : atom -> bool) : poly -> bool := existsb (fun t => existsb test (snd t)).
+
+Lemma has_no_atom test p x : has_atom test p = false -> In x (atoms p) -> test x = false.
+Proof.
+  intros none (t & in_p & in_t)%in_flat_map. apply not_true_is_false. intros found.
+  apply not_true_iff_false in none. apply none, existsb_exists. exists t. split; [exact in_p|].
+  apply existsb_exists. eauto.
+Qed.
 
 Fixpoint atom_indexed (x : atom) : bool :=
   let 'Atom h a b := x in
@@ -108,6 +132,14 @@ Fixpoint atom_indexed (x : atom) : bool :=
 Definition indexed : poly -> bool := has_atom atom_indexed.
 
 Lemma atom_not_indexed w x v i j : atom_indexed x = false -> eval_atom w x v i = eval_atom w x v j.
-Admitted.
+Proof.
+  revert v. induction x as [h a b IHa IHb] using atom_induction. intros v. rewrite !eval_atom_eq.
+  assert (same_a : indexed a = false -> forall v, eval w a v i = eval w a v j) by eauto using eval_ext, has_no_atom.
+  assert (same_b : indexed b = false -> forall v, eval w b v i = eval w b v j) by eauto using eval_ext, has_no_atom.
+  destruct h; cbn [atom_indexed apply_head]; try easy; try (intros ->; reflexivity).
+  all: intros [scalar_a scalar_b]%orb_false_elim; rewrite ?(same_a scalar_a), ?(same_b scalar_b); try reflexivity.
+  f_equal. apply functional_extensionality, same_a, scalar_a.
+Qed.
+
 Lemma not_indexed w p v i j : indexed p = false -> eval w p v i = eval w p v j.
-Admitted.
+Proof. eauto using eval_ext, atom_not_indexed, has_no_atom. Qed.
