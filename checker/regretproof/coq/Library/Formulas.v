@@ -133,7 +133,8 @@ Proof.
   - rewrite !both_tie, compare_polys_eq. split.
     + intros (signs & _ & <-). now destruct s, t.
     + intros [= <- <-]. auto using Nat.compare_refl, same_outline.
-  - rewrite both_tie, compare_lists_eq by exact (proj1 (Forall_forall _ _) IH). destruct c, d; cbn; intuition congruence.
+  - rewrite both_tie, compare_lists_eq by exact (proj1 (Forall_forall _ _) IH).
+    destruct c, d; cbn; intuition congruence.
 Qed.
 
 Lemma same_formula_eq f g : same_formula f g = true <-> f = g.
@@ -198,7 +199,8 @@ Proof.
   clear decided. transitivity (holds w (Junction c (without_repeats (flat_map (parts_of c) fs))) v i).
   { destruct (without_repeats _) as [|f [|]], c; cbn; tauto. }
   transitivity (holds w (Junction c (flat_map (parts_of c) fs)) v i).
-  { rewrite !holds_junction. destruct c; rewrite ?Forall_forall, ?Exists_exists; now setoid_rewrite in_without_repeats. }
+  { rewrite !holds_junction.
+    destruct c; rewrite ?Forall_forall, ?Exists_exists; now setoid_rewrite in_without_repeats. }
   induction fs as [|f fs IH]; [reflexivity|].
   assert (parts : holds w (Junction c (parts_of c f)) v i <-> holds w f v i) by (destruct f as [|[]], c; cbn; tauto).
   rewrite !holds_junction in *. cbn [flat_map].

@@ -66,7 +66,8 @@ Proof.
 Qed.
 
 Lemma compare_lists_eq {A} (compare : A -> A -> comparison) xs :
-  (forall x, In x xs -> forall y, compare x y = Eq <-> x = y) -> forall ys, compare_lists compare xs ys = Eq <-> xs = ys.
+  (forall x, In x xs -> forall y, compare x y = Eq <-> x = y) ->
+  forall ys, compare_lists compare xs ys = Eq <-> xs = ys.
 Proof.
   induction xs as [|x xs IH]; intros exact [|y ys]; try easy.
   cbn. rewrite both_tie, exact, IH by auto using in_eq, in_cons. intuition congruence.

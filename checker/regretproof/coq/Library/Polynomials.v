@@ -261,7 +261,8 @@ Lemma eval_replace_atoms w change p v i v' i' :
   eval w (replace_atoms change p) v i = eval w p v' i'.
 Proof.
   unfold replace_atoms. rewrite eval_total. induction p as [|[c m] p IH]; intros same; [reflexivity|].
-  cbn [map fold_right fst snd]. rewrite eval_cons, eval_scale, eval_product, IH by (intros; apply same, in_or_app; auto).
+  cbn [map fold_right fst snd].
+  rewrite eval_cons, eval_scale, eval_product, IH by (intros; apply same, in_or_app; auto).
   do 2 f_equal. clear IH. induction m as [|x m IH]; [reflexivity|].
   cbn [map fold_right]. rewrite IH, same; [reflexivity|now left|]. intros. apply same. now right.
 Qed.
