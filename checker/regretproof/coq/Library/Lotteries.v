@@ -92,25 +92,6 @@ Proof.
   intros a _. apply mean_nonnegative; auto using indicator_nonnegative.
 Qed.
 
-Lemma possible_coin q x : 0 <= q <= 1 -> possible (coin q) x <-> x = 1 /\ 0 < q \/ x = 0 /\ q < 1.
-Proof.
-  intros chance. unfold possible, coin. rewrite if_true by assumption.
-  unfold indicator, if_then_else. destruct (decide (1 = x)), (decide (0 = x)); lra.
-Qed.
-
-Lemma possible_index n weight x : all n (fun i => 0 <= weight i) -> 0 < sum n weight ->
-  possible (index_by n weight) x <-> exists k, (k < n)%nat /\ 0 < weight k /\ x = one_at k.
-Proof.
-  intros signs total. unfold possible, index_by. rewrite if_true by auto.
-  assert (forall y, 0 < y / sum n weight <-> 0 < y) as ->.
-  { apply Rinv_0_lt_compat in total. unfold Rdiv. split; nra. }
-  assert (forall k, 0 < weight k * indicator (one_at k = x) <-> 0 < weight k /\ x = one_at k) as term.
-  { intros k. unfold indicator, if_then_else. destruct (decide _); intuition (congruence || lra). }
-  rewrite sum_positive_iff.
-  - unfold any. now setoid_rewrite term.
-  - intros k inside. apply Rmult_le_pos; [now apply signs|apply indicator_nonnegative].
-Qed.
-
 (** * Lotteries that are proper *)
 
 (** Like [proper], but with any total weight, so that it can be built up one case at a time. *)
