@@ -72,15 +72,12 @@ Proof.
     + apply incl_appl, incl_refl.
 Qed.
 
-Lemma eval_monomial_cons w x m v i : eval_monomial w (x :: m) v i = eval_atom w x v i * eval_monomial w m v i.
-Proof. reflexivity. Qed.
-
 Lemma eval_split w test m v i v' i' : (forall x, test x = false -> eval_atom w x v i = eval_atom w x v' i') ->
   eval_monomial w m v i =
   eval_monomial w (filter (fun x => negb (test x)) m) v' i' * eval_monomial w (filter test m) v i.
 Proof.
   intros same. induction m as [|x m IH]; [cbn; ring|].
-  cbn [filter]. destruct (test x) eqn:tested; cbn [negb]; rewrite !eval_monomial_cons, IH, ?(same x tested); ring.
+  cbn [filter]. destruct (test x) eqn:tested; cbn [negb]; rewrite !eval_factor, IH, ?(same x tested); ring.
 Qed.
 
 Lemma eval_by_linearity w (E : lottery valuation) moving of_product v i p q :

@@ -96,7 +96,7 @@ Qed.
 
 (** * Whole runs *)
 
-Definition as_atom (m : monomial) : option poly := Some (mean_over_runs (of_monomial m)).
+Definition as_atom (m : monomial) : option poly := Some (applied_to Mean (of_monomial m)).
 
 (** A mean goes inside a sum. There each factor has an index, so none is a sum again. *)
 Definition inside_sum (moving : nat -> bool) (m : monomial) : option poly :=
@@ -107,8 +107,7 @@ Definition inside_sum (moving : nat -> bool) (m : monomial) : option poly :=
 
 Lemma eval_as_atom w m q v i : as_atom m = Some q -> eval w q v i = runs w (fun other => eval_monomial w m other i).
 Proof.
-  intros [= <-]. unfold mean_over_runs. rewrite eval_of_atom, eval_atom_eq. cbn [apply_head].
-  f_equal. extensionality other. apply eval_of_monomial.
+  intros [= <-]. rewrite eval_applied_to. cbn [apply_head]. f_equal. extensionality other. apply eval_of_monomial.
 Qed.
 
 Lemma eval_inside_sum w moving m q v i : (forall other, possible (runs w) other -> differs_only_in moving v other) ->

@@ -8,7 +8,17 @@ Definition variable (name : nat) (kind : sort) (is_vector : bool) : poly :=
   of_atom (Atom (Var name kind is_vector) zero zero).
 Definition drawn (name : nat) : poly := of_atom (Atom (Drawn name) zero zero).
 Definition early (count marked : poly) : poly := of_atom (Atom Early count marked).
-Definition mean_over_runs (p : poly) : poly := of_atom (Atom Mean p zero).
+
+(** Coefficients stay outside, since the sign of a product may depend on the order of atoms. *)
+Definition mean_over_runs : poly -> poly := linearly (fun m => applied_to Mean (of_monomial m)).
+
+Lemma eval_mean_over_runs w p v i : eval w (mean_over_runs p) v i = runs w (fun other => eval w p other i).
+Proof.
+  pose proof (runs_proper w) as Hproper. unfold mean_over_runs. induction p as [|[c m] p IH].
+  - symmetry. exact (mean_constant _ 0 Hproper).
+  - rewrite eval_linearly, IH, eval_applied_to. cbn [apply_head]. rewrite <- mean_scale, <- mean_plus by assumption.
+    apply mean_ext; [assumption|]. intros other _. now rewrite eval_of_monomial.
+Qed.
 
 (** It simplifies the functions of numbers, and leaves the other heads as they are. *)
 Definition applied (h : head) (a b : poly) : poly :=
@@ -182,8 +192,9 @@ Lemma eval_remade w h a b v i :
   (i < size w)%nat -> eval w (remade h a b) v i = apply_head w h (eval w a) (eval w b) v i.
 Proof.
   intros Hi. destruct h; cbn [remade]; try simple apply eval_applied.
-  1-3, 6: exact (eval_of_atom w _ v i).
+  1-3: exact (eval_of_atom w _ v i).
   - apply eval_summed.
   - now apply eval_projected.
+  - apply eval_mean_over_runs.
   - apply eval_at_largest.
 Qed.
