@@ -17,13 +17,6 @@ Fixpoint varies (moving : nat -> bool) (x : atom) : bool :=
 Definition differs_only_in (moving : nat -> bool) (v other : valuation) : Prop :=
   forall name, moving name = false -> read other name = read v name.
 
-Lemma has_no_atom test p x : has_atom test p = false -> In x (atoms p) -> test x = false.
-Proof.
-  intros none (t & in_p & in_t)%in_flat_map. apply not_true_is_false. intros found.
-  apply (eq_true_false_abs (has_atom test p)); [|exact none].
-  apply existsb_exists. exists t. split; [exact in_p|]. apply existsb_exists. eauto.
-Qed.
-
 Lemma still_atom w moving v other x : differs_only_in moving v other -> varies moving x = false ->
   forall i, eval_atom w x other i = eval_atom w x v i.
 Proof.
@@ -77,7 +70,7 @@ Lemma eval_split w test m v i v' i' : (forall x, test x = false -> eval_atom w x
   eval_monomial w (filter (fun x => negb (test x)) m) v' i' * eval_monomial w (filter test m) v i.
 Proof.
   intros same. induction m as [|x m IH]; [cbn; ring|].
-  cbn [filter]. destruct (test x) eqn:tested; cbn [negb]; rewrite !eval_factor, IH, ?(same x tested); ring.
+  cbn [filter]. destruct (test x) eqn:tested; cbn [negb]; rewrite !eval_monomial_cons, IH, ?(same x tested); ring.
 Qed.
 
 Lemma eval_by_linearity w (E : lottery valuation) moving of_product v i p q :

@@ -216,7 +216,7 @@ Qed.
 Lemma factor_zero w m x v i : In x m -> eval_atom w x v i = 0 -> eval_monomial w m v i = 0.
 Proof.
   intros is_factor is_zero. induction m as [|y m IH]; [contradiction|].
-  rewrite eval_factor. destruct is_factor as [->|later]; [rewrite is_zero|rewrite (IH later)]; ring.
+  rewrite eval_monomial_cons. destruct is_factor as [->|later]; [rewrite is_zero|rewrite (IH later)]; ring.
 Qed.
 
 Lemma eval_over_indices w v name weights m q i : (name < length v)%nat -> (i < size w)%nat ->
