@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from . import library
 from .algorithm import Algorithm, needs_game
@@ -22,8 +22,7 @@ def lower(source: Source, fixed: Mapping[str, Value]) -> System:
     prose, statements = read_statements(source)
     if not statements:
         raise source.error(Place(1, 1), "The file has no statements. `regretproof new` writes one to start from.")
-    resolved = list(map(Definitions(source).read, statements))
-    algorithm = Algorithm(source, resolved) if any(map(needs_game, statements)) else None
+    resolved, algorithm = resolve(source, statements)
     scopes = _scopes(algorithm, fixed) if algorithm else {}
     claims: dict[str, Claim] = {}
     for written, statement in zip(statements, resolved, strict=True):
@@ -34,6 +33,12 @@ def lower(source: Source, fixed: Mapping[str, Value]) -> System:
             claims[claim.name] = claim
     game, symbols = (algorithm.game, algorithm.names.symbols) if algorithm else (None, {})
     return System(source.path, source.text, prose, statements, game, symbols, scopes.get(None), tuple(claims.values()))
+
+
+def resolve(source: Source, statements: Sequence[Statement]) -> tuple[list[Statement], Algorithm | None]:
+    """The statements with their calls resolved, and the algorithm if they have one."""
+    resolved = list(map(Definitions(source).read, statements))
+    return resolved, Algorithm(source, resolved) if any(map(needs_game, statements)) else None
 
 
 def _scopes(algorithm: Algorithm, fixed: Mapping[str, Value]) -> dict[str | None, Scope]:

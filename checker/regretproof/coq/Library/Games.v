@@ -83,7 +83,7 @@ Section Game.
   Proof.
     destruct Afresh as [Proper Same]. intros Possible.
     assert (Image : possible (fun f => redrawn G s r (fun x => f (redrawn G s x))) (redrawn G s other))
-      by (apply possible_image; eauto).
+      by (apply (possible_image _ (redrawn G s)); [apply Proper | now exists other]).
     unfold possible in Image. rewrite (Same s r (fun E => indicator (E = redrawn G s other))) in Image.
     rewrite mean_constant in Image by apply Proper. symmetry. now apply possible_sure.
   Qed.
