@@ -111,20 +111,10 @@ TRUE = Node("Truth", "true")
 
 
 class Reader:
-    """Reads the expressions of one scope, with abbreviations or without.
+    """Reads the expressions of one scope, with abbreviations or without. With `over_runs`, `E` is over whole runs."""
 
-    `terms` stand for a lemma's variables. With `over_runs`, `E` is the mean over whole runs.
-    """
-
-    def __init__(
-        self,
-        scope: Scope,
-        symbols: Mapping[str, Symbol],
-        terms: Mapping[str, Node] | None = None,
-        *,
-        over_runs: bool = False,
-    ) -> None:
-        self._scope, self._terms, self._over_runs = scope, terms or {}, over_runs
+    def __init__(self, scope: Scope, symbols: Mapping[str, Symbol], *, over_runs: bool = False) -> None:
+        self._scope, self._over_runs = scope, over_runs
         self._symbols = symbols if scope.has_game else {}
         self._abbreviations = {id(each.meaning): each.name for each in self._symbols.values() if each.meaning}
         actions = (each for each in scope.setup + scope.round if isinstance(each, Assign))
@@ -205,8 +195,6 @@ class Reader:
 
     def _name(self, expr: syntax.Name, time: Time) -> Node:
         name, symbol = expr.name, self._symbols.get(expr.name)
-        if name in self._terms:
-            return self._terms[name]
         if symbol and symbol.meaning:
             return replace(self.node(symbol.meaning, time), label=(name, time))
         if symbol and name == "n":

@@ -41,7 +41,7 @@ class GameText:
 
     def __init__(self, system: System, algorithm: Algorithm, identifiers: Identifiers) -> None:
         assert system.scope
-        self._symbols, self._scope, self._algorithm = system.symbols, system.scope, algorithm
+        self.symbols, self._scope, self._algorithm = system.symbols, system.scope, algorithm
         self._identifiers = identifiers
         self.reader = Reader(system.scope, system.symbols)
         self.run_reader = Reader(system.scope, system.symbols, over_runs=True)
@@ -49,9 +49,9 @@ class GameText:
         self.binders = Binders(*map(identifiers.fresh, ("c", "s", "r", "k", "E", "plan")))
         self.word = cache(identifiers.fresh)
         self.has_draws = bool(system.scope.draws)
-        self.parameters = [self._symbols[name] for name in system.names("param", "secret")]
-        self.state = [self._symbols[name] for name in system.scope.state]
-        self.inputs = [self._symbols[each.name] for each in system.scope.inputs]
+        self.parameters = [self.symbols[name] for name in system.names("param", "secret")]
+        self.state = [self.symbols[name] for name in system.scope.state]
+        self.inputs = [self.symbols[each.name] for each in system.scope.inputs]
         self.projects = algorithm.projects
         self._definitions: dict[str, str] = {}
         self._own = self.wording("", self.binders)
@@ -65,7 +65,7 @@ class GameText:
     def _named(self, prefix: str, at: Binders, node: Node) -> str:
         assert node.label
         name, time = node.label
-        symbol = self._symbols[name]
+        symbol = self.symbols[name]
         state = {
             Time.START: f"({prefix}{self.word('start')} {at.c})",
             Time.NOW: at.s,
@@ -260,15 +260,14 @@ class GameText:
 
 
 class Statement:
-    """The module that states these claims. `names` has the name of each, which its theorem has too."""
+    """The module that states a file's claims. `names` has the name of each, which its theorem has too."""
 
-    def __init__(self, system: System, claims: Sequence[Claim]) -> None:
-        self._system = system
+    def __init__(self, system: System) -> None:
         self._identifiers = Identifiers()
         statements, algorithm = resolve(Source(system.path, system.text), system.statements)
         self._written = {id(old): new.value for old, new in zip(system.statements, statements, strict=True)}
         self._game = GameText(system, algorithm, self._identifiers) if algorithm else None
-        self.names = {claim: self._identifiers.fresh(claim.name) for claim in claims}
+        self.names = {claim: self._identifiers.fresh(claim.name) for claim in system.claims}
 
     @cached_property
     def game(self) -> GameText:

@@ -40,7 +40,7 @@ def timeline(actions: Iterable[Action], reader: Reader, time: Time) -> list[Entr
     entries: list[Entry] = []
     said = {TRUE}
     for action in actions:
-        for expr, reading, supposed in _parts(action):
+        for expr, reading, supposed in parts(action):
             node = reader.node(expr, time)
             says = reader.conditions(node) if reading is Reading.DEFINED else (reader.statement(expr, time),)
             new = tuple(each for each in says if each not in said)
@@ -50,7 +50,8 @@ def timeline(actions: Iterable[Action], reader: Reader, time: Time) -> list[Entr
     return entries
 
 
-def _parts(action: Action) -> Iterator[tuple[Expr, Reading, bool]]:
+def parts(action: Action) -> Iterator[tuple[Expr, Reading, bool]]:
+    """Each thing that it says of an expression, and whether that is supposed."""
     match action:
         case Choose():
             if isinstance(action.fixed, Fraction):

@@ -3,6 +3,8 @@
 From Coq Require Import Lia.
 From Regretproof.Library Require Export Checking Games.
 
+Definition and_term (c : Q) (m rest : poly) : poly := add (scale c m) rest.
+
 (** The world whose runs are the outcomes of a lottery, each seen as a valuation. *)
 Definition world_of {n project C} {E : lottery C} {again}
     (Size : (1 <= n)%nat) (Projects : is_projection n project) (Cases : stationary E again) (see : C -> valuation) :=
