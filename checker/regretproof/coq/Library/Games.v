@@ -85,7 +85,7 @@ Section Game.
     assert (Image : possible (fun f => redrawn G s r (fun x => f (redrawn G s x))) (redrawn G s other))
       by (apply (possible_image _ (redrawn G s)); [apply Proper | now exists other]).
     unfold possible in Image. rewrite (Same s r (fun E => indicator (E = redrawn G s other))) in Image.
-    rewrite mean_constant in Image by apply Proper. symmetry. now apply possible_sure.
+    rewrite mean_constant in Image by apply Proper. now apply indicator_positive in Image.
   Qed.
 
   Lemma redrawn_twice s r f : redrawn G s r (fun other => redrawn G s other f) = redrawn G s r f.
