@@ -8,7 +8,7 @@ Record stationary {C} (E : lottery C) (again : C -> lottery C) : Prop := {
   whole_is_proper : proper E;
   again_is_proper : forall x, proper (again x);
   again_is_settled : forall x y, possible (again x) y -> again y = again x;
-  tower : forall f, E (fun x => again x f) = E f
+  mean_of_means : forall f, E (fun x => again x f) = E f
 }.
 
 Lemma possible_image {A B} (E : lottery A) (g : A -> B) b :
@@ -85,7 +85,7 @@ Section Game.
     assert (Image : possible (fun f => redrawn G s r (fun x => f (redrawn G s x))) (redrawn G s other))
       by (apply (possible_image _ (redrawn G s)); [apply Proper | now exists other]).
     unfold possible in Image. rewrite (Same s r (fun E => indicator (E = redrawn G s other))) in Image.
-    rewrite mean_constant in Image by apply Proper. now apply indicator_positive in Image.
+    rewrite mean_constant in Image by apply Proper. symmetry. now apply indicator_positive.
   Qed.
 
   Lemma redrawn_twice s r f : redrawn G s r (fun other => redrawn G s other f) = redrawn G s r f.
@@ -133,7 +133,7 @@ Section Game.
     - exact (then_proper _ _ (histories_proper plan k) (fun past => image_proper _ (pair _) (proj1 Afresh _ _))).
     - intros x. apply image_proper, Afresh.
     - intros x y (r & Possible & ->)%possible_image; [|apply Afresh]. simpl. now rewrite (same_draws Possible).
-    - intros f. unfold in_round. f_equal. extensionality past. apply redrawn_twice.
+    - intros f. unfold in_round. f_equal. extensionality past. simpl. apply redrawn_twice.
   Qed.
 
   Lemma possible_later {B} plan k (g : list inputs -> inputs -> B) b :
@@ -143,7 +143,9 @@ Section Game.
       possible (redrawn G (state_after G past) (plan past)) r /\ b = g past r.
   Proof.
     rewrite (possible_then _ _ b (histories_proper plan k) (fun past => image_proper _ (g past) (proj1 Afresh _ _))).
-    setoid_rewrite possible_image; [firstorder | apply Afresh].
+    split.
+    - intros (past & Past & (r & Drawn & Same)%possible_image); [eauto | apply Afresh].
+    - intros (past & r & Past & Drawn & Same). exists past. rewrite (possible_image _ (g past)) by apply Afresh. eauto.
   Qed.
 
   Lemma keeps_earlier {allowed plan k} : keeps_to G allowed plan (S k) -> keeps_to G allowed plan k.
@@ -170,13 +172,14 @@ Section Game.
   Lemma outcome_reachable {allowed plan k s} :
     keeps_to G allowed plan k -> possible (mean_after G plan k) s -> reachable G (whatever_is_drawn G allowed) k s.
   Proof.
-    intros Keeps (past & Past & ->)%possible_image; [now apply (history_reachable Keeps) | apply histories_proper].
+    intros Keeps (past & Past & ->)%(possible_image _ (state_after G) s (histories_proper plan k)).
+    now apply (history_reachable Keeps).
   Qed.
 
   Lemma outcome_before {plan k x} : possible (in_round plan k) x -> possible (mean_after G plan k) (fst x).
   Proof.
     intros (past & r & Past & _ & ->)%(possible_later plan k (fun past r => (state_after G past, r))).
-    apply possible_image; [apply histories_proper | eauto].
+    apply (possible_image _ (state_after G) _ (histories_proper plan k)). now exists past.
   Qed.
 
   Lemma outcome_legal {allowed plan k x} :

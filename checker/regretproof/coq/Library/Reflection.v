@@ -1,7 +1,7 @@
 (** What an exported proof calls: the checker, applied to the cases of a game. *)
 
 From Coq Require Import Lia.
-From Regretproof.Library Require Export Checking Games.
+From Regretproof.Library Require Export Games Checking.
 
 Definition and_term (c : Q) (m rest : poly) : poly := add (scale c m) rest.
 
@@ -37,7 +37,7 @@ Section Cases.
     intros Runs Checked NoPoints Width Round Facts Conclude. apply Conclude. intros x Possible.
     apply (in_every_case s w seen Checked NoPoints); [| now apply Runs | | now exists x].
     - intros _ (y & Case & ->). split; [apply Width|]. fold round. rewrite Round.
-      intros other (z & Drawn & ->)%possible_image; [|apply Again].
+      intros other (z & Drawn & ->)%(possible_image _ see _ (Again y)).
       split; [| now rewrite Round, (Settled y z Drawn)].
       exists z. split; [|reflexivity]. unfold possible. rewrite <- Tower.
       apply (possible_then E again z Proper Again). eauto.
@@ -55,10 +55,10 @@ Section Cases.
   Proof.
     intros Fixed Runs Shared Time. apply on_seen_cases. intros Round. rewrite Fixed.
     unfold are_the_runs. rewrite Runs. split; [|split].
-    - intros v. symmetry. apply possible_image, Cases.
+    - intros v. symmetry. apply (possible_image E see), Cases.
     - intros _ _ name (x & First & ->) (y & Second & ->). revert name. apply map_ext_in_iff.
       now rewrite !Shared, !Time.
-    - intros f. rewrite <- (tower _ _ Cases (fun x => f (see x))).
+    - intros f. rewrite <- (mean_of_means _ _ Cases (fun x => f (see x))).
       apply mean_ext; [apply Cases|]. intros x _. fold round. now rewrite Round.
   Qed.
 End Cases.
