@@ -29,7 +29,7 @@ BUILT_INS = {
     "min": "OMin",
     "max": "OMax",
 }
-_STATEMENTS = ("Truth", "Compare", "Not", "Connect", "All", "Any", "First")
+_STATEMENTS = ("Truth", "Compare", "Not", "Connect", "Cases", "All", "Any", "First")
 
 
 class Time(Enum):
@@ -173,6 +173,9 @@ class Reader:
             case syntax.Logic(op, left, right):
                 return connect(self.statement(left, time), op, self.statement(right, time))
             case syntax.Cond(test, then, otherwise):
+                branches = self.node(then, time), self.node(otherwise, time)
+                if all(each.is_statement and each.kind != "Truth" for each in branches):
+                    return Node("Cases", None, (self.statement(test, time), *branches))
                 return Node("If", None, (self.statement(test, time), *numbers(then, otherwise)))
             case syntax.Call(function, (only,)):
                 return Node("Unary", BUILT_INS[function], numbers(only))
@@ -214,7 +217,7 @@ class Reader:
         return self._conditions[node]
 
     def _of_operands(self, node: Node) -> Iterator[Node]:
-        if node.kind in ("Connect", "If"):
+        if node.kind in ("Connect", "If", "Cases"):
             test, *guarded = node.parts
             denied = Node("Not", None, (test,))
             yield from self.conditions(test)

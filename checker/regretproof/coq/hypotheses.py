@@ -130,6 +130,11 @@ class Hypotheses:
         return f"(Statement.{self._game.word('algorithm')} c)"
 
     @property
+    def sizes(self) -> str:
+        assert self._game
+        return "(proj1 Assumed)" if self._game.assumed(self._facts.scope) else "Assumed"
+
+    @property
     def _allowed(self) -> str:
         return "(this_outcome Legal)" if self._facts.scope.draws else "Legal"
 

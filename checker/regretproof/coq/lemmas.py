@@ -68,7 +68,8 @@ class Lemmas:
                 text = f"c := between_rounds {algorithm} {assumed} {legal} (fun s => {says})"
             else:
                 reached = f"{assumed} -> reachable {algorithm} {legal} k s -> (k < horizon {algorithm})%nat"
-                text = f"c k := forall s r, {reached} -> {f'{legal} s r -> ' if fact.after is None else given}{says}"
+                given = f"{legal} s r -> " if fact.after is None else given
+                text = f"c k := forall s (r : Statement.{game.word('inputs')}), {reached} -> {given}{says}"
         self._sentences.lines.append(f"Definition {name} {text}.")
         return name
 
@@ -176,7 +177,7 @@ def _opening(fact: Fact, case: Case, hypotheses: Hypotheses) -> list[str]:
             Place.ROUND: f"intros s r Assumed Reached Left {'Legal' if fact.after is None else given}.",
             Place.STEP: "apply by_round. intros s r Assumed Reached Left Legal.",
         }[case.place]
-    sizes = "" if case.place is Place.SETUP else "pose proof (proj1 Assumed) as Sizes. "
+    sizes = "" if case.place is Place.SETUP else f"pose proof {hypotheses.sizes} as Sizes. "
     return [opening, f"{sizes}{index} pose proof (proj1 Sizes : (i < {hypotheses.wording.size})%nat) as Hi."]
 
 

@@ -7,7 +7,7 @@ a draw or `--set` assumes, are taken from the schedule.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from fractions import Fraction
 from functools import cache, cached_property, partial
 
@@ -46,7 +46,8 @@ class GameText:
         self.reader = Reader(system.scope, system.symbols)
         self.run_reader = Reader(system.scope, system.symbols, over_runs=True)
         self.names = {name: identifiers.fresh(name) for name in system.symbols}
-        self.binders = Binders(*map(identifiers.fresh, ("c", "s", "r", "k", "E", "plan")))
+        # Coq gives no implicit type to a name that ends in `_`.
+        self.binders = Binders(*(identifiers.fresh(each, each[-1]) for each in astuple(Binders())))
         self.word = cache(identifiers.fresh)
         self.has_draws = bool(system.scope.draws)
         self.parameters = [self.symbols[name] for name in system.names("param", "secret")]

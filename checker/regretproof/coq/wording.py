@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .expressions import Node
+from .expressions import Node, connect
 
 # Coq's keywords, the commands that a reader may search for, and all that a statement is written with.
 RESERVED = frozenset(
@@ -51,11 +51,11 @@ class Identifiers:
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._taken = {*RESERVED, *taken}
 
-    def fresh(self, wanted: str) -> str:
+    def fresh(self, wanted: str, filler: str = "_") -> str:
         name = _FOREIGN.sub(lambda found: "_" if found[0].isascii() else f"u{ord(found[0]):x}", wanted)
         name = name if name[:1].isalpha() else f"x{name}"
         while name in self._taken:
-            name += "_"
+            name += filler
         self._taken.add(name)
         return name
 
@@ -110,6 +110,10 @@ class Wording:
                 return f"{self.text(parts[0], _APPLICATION)} ^ {detail}", _POWER
             case "Unary" if detail == "ONeg":
                 return f"- {self.text(parts[0], _APPLICATION)}", _NEGATIVE
+            case "Cases":
+                test, then, otherwise = parts
+                when, unless = connect(test, "implies", then), connect(Node("Not", None, (test,)), "implies", otherwise)
+                return self.unnamed(connect(when, "and", unless))
             case "Connect" if _is_chain(node):
                 last = self.text(parts[1].parts[1], _COMPARISON - 1)
                 return f"{self.text(parts[0])} {_INFIX[str(parts[1].detail)][0]} {last}", _COMPARISON

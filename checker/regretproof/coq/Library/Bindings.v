@@ -43,7 +43,8 @@ Section Bindings.
 
   Definition entry_of (t : table) (b : binding) : option (expr * poly) :=
     match b with
-    | Alias e => option_map (pair (Computed e)) (reliable_number t e)
+    | Alias (Computed _ _ e as name) => option_map (pair name) (reliable_number t e)
+    | Alias _ => None
     | SetTo name e => if among known (Compare OEq name e) then option_map (pair name) (reliable_number t e) else None
     | Narrow name kind why => if shows_sort t kind name why then option_map (pair name) (unknown name kind) else None
     | Signed name why =>
@@ -110,7 +111,7 @@ Section Bindings.
   Proof.
     intros right found v i here. destruct b as [a|name a|name kind why|name why|k bits total|a why];
       cbn [entry_of] in found; try apply if_some in found as [shows found]; succeeded.
-    - now apply (reliable_number_agrees t a).
+    - now apply (reliable_number_agrees t e0).
     - transitivity (value a v i); [now apply (reliable_number_agrees t a)|].
       symmetry. exact (known_true _ (among_in _ _ shows) v i here).
     - erewrite eval_unknown by eassumption. apply (has_sort _ _ _ _ v i right here) in shows.

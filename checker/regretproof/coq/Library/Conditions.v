@@ -67,7 +67,7 @@ Section Conditions.
 
   Fixpoint expr_conditions (e : expr) : list prop :=
     match e with
-    | Num _ | Count | Scalar _ | Entry _ | Computed _ | Term _ => []
+    | Num _ | Count | Scalar _ | Entry _ | Computed _ _ _ | Term _ => []
     | Unary f a => merged (expr_conditions a) (unary_needs f a)
     | Binary f a b => merged (merged (expr_conditions a) (expr_conditions b)) (binary_needs f a b)
     | Pow a _ | RoundMean a | RunMean a => expr_conditions a

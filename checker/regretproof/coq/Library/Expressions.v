@@ -13,7 +13,7 @@ Inductive expr :=
 | Count  (* n *)
 | Scalar (name : nat)
 | Entry (name : nat)
-| Computed (e : expr)  (* A value that the algorithm has computed, and so is already known to be defined. *)
+| Computed (name : nat) (is_vector : bool) (e : expr)  (* By the algorithm, and so already known to be defined. *)
 | Term (p : poly)  (* What a lemma is applied to. *)
 | Unary (f : unary) (a : expr)
 | Binary (f : binary) (a b : expr)
@@ -68,7 +68,7 @@ Fixpoint value (w : world) (round : valuation -> lottery valuation) (e : expr) (
   | Count => INR (size w)
   | Scalar name => read v name O
   | Entry name => read v name i
-  | Computed a => value w round a v i
+  | Computed _ _ a => value w round a v i
   | Term p => eval w p v i
   | Unary f a => unary_value f (value w round a v i)
   | Binary f a b => binary_value f (value w round a v i) (value w round b v i)
@@ -98,7 +98,8 @@ Fixpoint expr_has (test is_closed : expr -> bool) (e : expr) : bool :=
   test e || if is_closed e then false else
   match e with
   | Num _ | Count | Scalar _ | Entry _ | Term _ => false
-  | Computed a | Unary _ a | Pow a _ | Reduce _ a | Projected a | RoundMean a | RunMean a => expr_has test is_closed a
+  | Computed _ _ a | Unary _ a | Pow a _ | Reduce _ a | Projected a | RoundMean a | RunMean a =>
+      expr_has test is_closed a
   | Binary _ a b => expr_has test is_closed a || expr_has test is_closed b
   | If P a b => prop_has test is_closed P || expr_has test is_closed a || expr_has test is_closed b
   | Indicator P => prop_has test is_closed P

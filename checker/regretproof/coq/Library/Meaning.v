@@ -157,7 +157,7 @@ Fixpoint number_of (t : table) (mean : means) (e : expr) : option poly :=
   | Count => Some size_term
   | Scalar name => Some (name_form t e name false)
   | Entry name => Some (name_form t e name true)
-  | Computed _ => form_in t e
+  | Computed _ _ _ => form_in t e
   | Term p => Some p
   | Unary f a => option_map (unary_form f) (number_of t mean a)
   | Binary f a b => let? p := number_of t mean a in option_map (binary_form f p) (number_of t mean b)
@@ -267,7 +267,7 @@ Section Soundness.
       destruct (form_in t _) eqn:in_table; [exact (form_in_agrees _ _ in_table v i here)|apply eval_of_atom].
     - intros name p v i [= <-] here _. unfold name_form.
       destruct (form_in t _) eqn:in_table; [exact (form_in_agrees _ _ in_table v i here)|apply eval_of_atom].
-    - intros e _ p v i in_table here _. exact (form_in_agrees _ _ in_table v i here).
+    - intros name is_vector e _ p v i in_table here _. exact (form_in_agrees _ _ in_table v i here).
     - now intros q p v i [= <-].
     - intros f a IH p v i found here [safe positive]. step found. erewrite <- IH in * by eauto.
       now apply (eval_unary_form w f a).

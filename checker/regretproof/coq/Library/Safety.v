@@ -16,7 +16,7 @@ Definition outcome (round : valuation -> lottery valuation) (cases : valuation -
 Fixpoint safe_expr w round cases (e : expr) (v : valuation) (i : nat) : Prop :=
   let safe := safe_expr w round cases in
   match e with
-  | Num _ | Count | Scalar _ | Entry _ | Computed _ | Term _ => True
+  | Num _ | Count | Scalar _ | Entry _ | Computed _ _ _ | Term _ => True
   | Unary _ a => safe a v i /\ (takes_logarithm e = true -> 0 < value w round a v i)
   | Binary _ a b => safe a v i /\ safe b v i /\ (takes_logarithm e = true -> 0 < value w round a v i)
   | Pow a _ => safe a v i

@@ -18,8 +18,9 @@ Fixpoint same_expr (e e' : expr) : bool :=
   | Count, Count => true
   | Scalar name, Scalar name' | Entry name, Entry name' => Nat.eqb name name'
   | Term p, Term p' => same_poly p p'
-  | Computed a, Computed a' | Projected a, Projected a' | RoundMean a, RoundMean a' | RunMean a, RunMean a' =>
-      same_expr a a'
+  | Computed name is_vector a, Computed name' is_vector' a' =>
+      Nat.eqb name name' &&& Bool.eqb is_vector is_vector' &&& same_expr a a'
+  | Projected a, Projected a' | RoundMean a, RoundMean a' | RunMean a, RunMean a' => same_expr a a'
   | Unary f a, Unary f' a' => unary_beq f f' &&& same_expr a a'
   | Binary f a b, Binary f' a' b' => binary_beq f f' &&& same_expr a a' &&& same_expr b b'
   | Pow a k, Pow a' k' => Nat.eqb k k' &&& same_expr a a'
@@ -60,7 +61,7 @@ Proof. rewrite forallb_forall. intros each Q inside. auto using among_in. Qed.
 
 (** * Searching *)
 
-Definition is_computed (e : expr) : bool := match e with Computed _ => true | _ => false end.
+Definition is_computed (e : expr) : bool := match e with Computed _ _ _ => true | _ => false end.
 Definition is_any_mean (e : expr) : bool := match e with RoundMean _ | RunMean _ => true | _ => false end.
 
 (** The nodes that look at the valuation or at its round. *)
@@ -85,7 +86,8 @@ Fixpoint expr_indexed (e : expr) : bool :=
   | Num _ | Count | Scalar _ | Reduce _ _ => false
   | Entry _ | Projected _ => true
   | Term p => indexed p
-  | Computed a | Unary _ a | Pow a _ | RoundMean a | RunMean a => expr_indexed a
+  | Computed _ is_vector a => is_vector ||| expr_indexed a
+  | Unary _ a | Pow a _ | RoundMean a | RunMean a => expr_indexed a
   | Binary _ a b => expr_indexed a ||| expr_indexed b
   | If P a b => prop_indexed P ||| expr_indexed a ||| expr_indexed b
   | Indicator P => prop_indexed P
