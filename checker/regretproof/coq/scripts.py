@@ -13,7 +13,7 @@ from ..kernel.meaning import Meaning
 from ..kernel.runs import IS_PLUS
 from ..kernel.terms import Sort
 from ..language.syntax import Expr
-from ..language.system import Assign, Require, Scope, Stage
+from ..language.system import Assign, Scope, Stage
 from .data import CannotExport, Data, Sentences, listed
 from .expressions import Node, Time, compare, connect, is_bit, is_whole, number
 from .facts import Case, Fact, Facts, Place
@@ -107,15 +107,20 @@ class Script:
             self._take(*(each for each in self._reader.conditions(node) if each in self._known))
 
     def _binding(self, name: Node) -> Iterator[str]:
+        if name.kind == "Computed" and name.detail not in self._opaque:
+            self._rely_on(name.parts[0])
+            yield f"Alias {self._data.node(name)}"
+        else:
+            yield from self._as_an_unknown(name)
+        # A forced bit may be a term of any sort, which the kernel multiplies by where it stands as a condition.
+        zero, one = (compare(name, "==", number(value)) for value in (0, 1))
+        for bits in (connect(zero, "or", one), connect(one, "or", zero)):
+            if name.kind == "Computed" and bits in self._known:
+                yield f"AsBit {self._data.node(name)} {self._reason(bits)}"
+
+    def _as_an_unknown(self, name: Node) -> Iterator[str]:
         key, text = str(name.detail), self._data.node(name)
         entries = [*self._scope_facts.setup, *self._scope_facts.round]
-        if name.kind == "Computed" and key not in self._opaque:
-            self._rely_on(name.parts[0])
-            yield f"Alias {text}"
-            domains = (each.says[0] for each in entries if isinstance(each.action, Require))
-            if bits := next((each for each in domains if each in _bit_domains(name) and each in self._known), None):
-                yield f"AsBit {text} {self._reason(bits)}"
-            return
         value = self._meaning.values[key]
         if value.constant is not None:
             yield f"SetTo {text} {self._data.node(self._defining(key, entries).parts[1])}"
@@ -249,8 +254,3 @@ def _with_terms(node: Node, lemma: Scope, terms: Sequence[Node]) -> Node:
     if node.kind == "Name":
         return terms[[each.name for each in lemma.parameters].index(str(node.detail))]
     return replace(node, parts=tuple(_with_terms(part, lemma, terms) for part in node.parts))
-
-
-def _bit_domains(name: Node) -> list[Node]:
-    zero, one = (compare(name, "==", number(value)) for value in (0, 1))
-    return [connect(zero, "or", one), connect(one, "or", zero)]
