@@ -1,12 +1,18 @@
 PYTHON ?= python3
 VENV ?= .venv
+CERTIFIED ?= build/coq
 BIN := $(VENV)/bin
 
-.PHONY: audit test lint
+.PHONY: audit certify test lint
 
 # Check every claim in the library.
 audit: $(VENV)/.installed
 	$(BIN)/regretproof check
+
+# Have Coq check the proofs of the library, or of FILES.
+certify: $(VENV)/.installed
+	$(BIN)/regretproof check $(FILES) --emit-coq $(CERTIFIED) --force
+	cd $(CERTIFIED) && coq_makefile -f _CoqProject -o Makefile && $(MAKE) --jobs=$$(getconf _NPROCESSORS_ONLN)
 
 test: $(VENV)/.installed-test
 	$(BIN)/pytest -n auto --dist loadfile

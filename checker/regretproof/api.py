@@ -80,15 +80,17 @@ def check(
     quick: bool = False,
     only: str | Iterable[str] = (),
     on_result: Callable[[FileResult], object] | None = None,
+    coq: Literal["export", "run"] | None = None,
 ) -> FileResult:
     """Prove or refute every claim, or `only` those named. The sizes, the engine and `quick` limit just the search.
 
     `on_result` is given the verdicts so far before any long search, and then the final ones.
+    With `coq="export"`, `FileResult.coq` has the proofs for Coq. With `coq="run"`, Coq has also checked them.
     """
     from .checking.claims import check_system
     from .checking.options import CheckOptions
 
-    options = CheckOptions(min_n, max_n, max_rounds, engine, timeout, quick=quick, only=tuple(listed(only)))
+    options = CheckOptions(min_n, max_n, max_rounds, engine, timeout, quick=quick, only=tuple(listed(only)), coq=coq)
     result = check_system(load(source, params), options, early=on_result)
     if on_result:
         on_result(result)
@@ -108,6 +110,7 @@ def check_all(
     only: str | Iterable[str] = (),
     on_result: Callable[[FileResult], object] | None = None,
     emit_smt: bool = False,
+    coq: Literal["export", "run"] | None = None,
     memory: Memory | None = None,
     jobs: int | None = 1,
     executor: Executor | None = None,
@@ -121,7 +124,8 @@ def check_all(
     from .checking.files import check_paths
     from .checking.options import CheckOptions
 
-    options = CheckOptions(min_n, max_n, max_rounds, engine, timeout, emit_smt, quick, tuple(listed(only)), memory)
+    sizes = min_n, max_n, max_rounds
+    options = CheckOptions(*sizes, engine, timeout, emit_smt, quick, tuple(listed(only)), memory, coq=coq)
     if memory:
         jobs, executor = 1, None
     settings = {name: value(given) for name, given in (params or {}).items()}

@@ -19,11 +19,12 @@ from ..refute.limits import Limits
 from ..smt import Encoder
 from .cautions import ruled_out
 from .options import CheckOptions
-from .results import ClaimResult, FileResult, Verdict
+from .results import ClaimResult, FileResult, InCoq, Verdict
 from .selection import asked_for, with_supports, worth_a_long_search
 from .verdicts import TAKEN_ON_TRUST, Evidence, decide
 
 if TYPE_CHECKING:
+    from ..coq.export import Export
     from ..prove.attempts import Prover
     from ..theory.claims import ClassFinding
 
@@ -44,6 +45,7 @@ def check_system(
     check.try_classes()
     # What is meant to be false will most likely fall to the long search, and then it needs no reason.
     check.find_causes(refute=False)
+    check.export()
     result = check.result()
     if not check.options.quick and (wanted := worth_a_long_search(result)):
         if early:
@@ -70,6 +72,7 @@ class _Check:
         self.gathered = {claim.name: Evidence(claim) for claim in usable if not claim.about_classes}
         self.prover: Prover | None = None
         self.of_classes: dict[str, ClaimResult] = {}
+        self.exported: Export | None = None
 
     def glance(self) -> None:
         self.say("looking for small counterexamples")
@@ -123,6 +126,27 @@ class _Check:
                 if self.options.first_cause_only:
                     return
 
+    def export(self) -> None:
+        if not self.options.coq:
+            return
+        from ..coq.export import export
+        from ..coq.running import confirmed
+
+        began = time.monotonic()
+        claims = [each.claim for each in self.result().claims if each.verdict in (Verdict.PROVED, Verdict.CONDITIONAL)]
+        write = partial(export, self.system, self.prover.outcomes if self.prover else {})
+        self.say("checking with Coq" if self.options.coq == "run" else "writing for Coq")
+        self.exported = confirmed(write, claims, self.options.timeout) if self.options.coq == "run" else write(claims)
+        # Coq has a clock of its own, so that asking for it changes no verdict.
+        self.limits = replace(self.limits, deadline=self.limits.deadline + time.monotonic() - began)
+
+    def _with_coq(self, result: ClaimResult) -> ClaimResult:
+        if not self.exported or result.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL):
+            return result
+        if result.name in self.exported.left_out:
+            return replace(result, coq=InCoq.LEFT_OUT, coq_reason=self.exported.left_out[result.name])
+        return replace(result, coq=InCoq.ACCEPTED if self.options.coq == "run" else InCoq.EXPORTED)
+
     def search_long(self, names: Sequence[str]) -> None:
         self.say(f"searching further for a counterexample to {', '.join(names)}")
         self._search([self.gathered[name] for name in names], thorough=True)
@@ -131,10 +155,11 @@ class _Check:
         false = [name for name, each in self.gathered.items() if each.witness]
         results = {name: decide(self.system, each, false) for name, each in self.gathered.items()} | self.of_classes
         shown = with_supports(self.asked, results)
-        in_order = tuple(results[claim.name] for claim in self.system.claims if claim.name in shown)
+        in_order = tuple(self._with_coq(results[claim.name]) for claim in self.system.claims if claim.name in shown)
         timed_out = self.limits.expired or any(each.timed_out for each in results.values())
         leaves = _leaves(self.prover) if self.prover and self.options.keep_leaves else []
-        return FileResult(self.system.path, self.system, in_order, timed_out=timed_out, leaves=tuple(leaves))
+        coq = self.exported.text if self.exported else None
+        return FileResult(self.system.path, self.system, in_order, timed_out=timed_out, leaves=tuple(leaves), coq=coq)
 
     def _search(self, wanted: Sequence[Evidence], *, thorough: bool) -> None:
         claims = [each.claim for each in wanted]

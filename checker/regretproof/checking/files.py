@@ -36,6 +36,10 @@ def check_paths(
     soon as it is known; if there is one file, also its verdicts before the long search.
     """
     say, tell = progress or (lambda _: None), on_result or (lambda _: None)
+    if options and options.coq == "run":
+        from ..coq.running import built_library
+
+        built_library(say)  # Once, and not in each process.
     jobs_by_path = _jobs(_load_all(library.find(paths), settings or {}), options or CheckOptions())
     results = {path: job for path, job in jobs_by_path.items() if isinstance(job, FileResult)}
     work = [job for job in jobs_by_path.values() if not isinstance(job, FileResult)]

@@ -29,6 +29,14 @@ class Verdict(StrEnum):
         return self in (Verdict.UNPROVED, Verdict.GRANTED, Verdict.CONDITIONAL)
 
 
+class InCoq(StrEnum):
+    """What became of a proof that was to be exported."""
+
+    EXPORTED = "exported"
+    ACCEPTED = "accepted"
+    LEFT_OUT = "left out"
+
+
 @dataclass(frozen=True)
 class ClaimResult(Displayable):
     """`assumptions` are those the verdict rests on. `uses` and `proof` are filled for `proved` and `conditional`.
@@ -39,6 +47,7 @@ class ClaimResult(Displayable):
     `ruled_out` is what its assumptions exclude from every round, though one would expect it in some.
     `timed_out` says that the clock stopped the work on it. `searched_long` says that it had the long search, and
     `would_follow` that the claims it rests on would be enough to prove it.
+    `coq` is set if its proof was to be exported, and `coq_reason` says why it was left out.
     """
 
     claim: Claim
@@ -59,6 +68,8 @@ class ClaimResult(Displayable):
     would_follow: bool = False
     searched_briefly: str | None = None
     searched_long: bool = False
+    coq: InCoq | None = None
+    coq_reason: str | None = None
     system: System | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -99,6 +110,7 @@ class FileResult(Displayable):
 
     `timed_out` says that the clock cut some work short. `leaves` pairs a claim's name with a problem in SMT-LIB.
     `searching` names the claims that the long search is yet to try. It is empty in a final result.
+    `coq` is the text of its file for Coq.
     """
 
     path: str
@@ -108,6 +120,7 @@ class FileResult(Displayable):
     timed_out: bool = False
     leaves: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     searching: tuple[str, ...] = ()
+    coq: str | None = field(default=None, repr=False)
 
     def __getitem__(self, name: str) -> ClaimResult:
         return {result.name: result for result in self.claims}[name]
@@ -124,4 +137,5 @@ class FileResult(Displayable):
 
     @property
     def status(self) -> Status:
-        return Status.BAD_INPUT if self.error else gravest(result.status for result in self.claims)
+        unexported = (Status.OPEN for result in self.claims if result.coq is InCoq.LEFT_OUT)
+        return Status.BAD_INPUT if self.error else gravest([*(result.status for result in self.claims), *unexported])

@@ -43,6 +43,10 @@ def command(
     emit_smt: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each arithmetic leaf of the proofs as SMT-LIB.")
     ] = None,
+    emit_coq: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the algorithms, claims and proofs as a project for Coq.")
+    ] = None,
+    coq: Annotated[bool, typer.Option("--coq", help="Have Coq check each proof.")] = False,
     save: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each witness as DIR/FILE.CLAIM.json, for `run`.")
     ] = None,
@@ -64,17 +68,18 @@ def command(
       regretproof check weighted_majority
       regretproof check draft.proof --quick --only potential
       regretproof check lecture.proof --save witnesses
+      regretproof check lecture.proof --coq
       regretproof check proofs/ --json
 
     Exit status: 0 all as expected, 1 something is false, 2 bad input, 3 something is not proved.
     """
     if emit_smt and not force and emit_smt.is_dir() and any(emit_smt.rglob("*.smt2")):
         raise InputError("This folder has SMT-LIB files. Choose another, or add --force to overwrite.", str(emit_smt))
-    for folder in (emit_smt, save):
+    for folder in (emit_smt, emit_coq, save):
         if folder and folder.exists() and not folder.is_dir():
             raise InputError("This is a file. Name a folder to write into.", str(folder))
-    if watch and (emit_smt or save):
-        raise InputError("--watch writes no files. Leave out --save and --emit-smt.")
+    if watch and (emit_smt or emit_coq or save):
+        raise InputError("--watch writes no files. Leave out --save, --emit-coq and --emit-smt.")
     files = library.find(paths or [])
     brief = len(files) > 1 if verbose is None else not verbose
 
@@ -89,6 +94,7 @@ def command(
                 engine=engine,
                 timeout=timeout,
                 emit_smt=bool(emit_smt),
+                coq="run" if coq else "export" if emit_coq else None,
                 memory=memory,
                 jobs=jobs,
                 progress=screen.say,
@@ -105,6 +111,8 @@ def command(
     outputs = Outputs(inputs=[result.path for result in results], force=force)
     if emit_smt:
         outputs.write_all(dict(_leaves(results, emit_smt)))
+    if emit_coq:
+        _write_for_coq(results, emit_coq, outputs)
     if save:
         _save(results, save, outputs)
     raise typer.Exit(gravest(result.status for result in results))
@@ -185,6 +193,17 @@ def _leaves(results: Sequence[FileResult], folder: Path) -> Iterator[tuple[Path,
         for name, text in result.leaves:
             counts[name] += 1
             yield folder / f"{label}.{name}.{counts[name]}.smt2", text
+
+
+def _write_for_coq(results: Sequence[FileResult], folder: Path, outputs: Outputs) -> None:
+    from ..coq.project import project
+
+    if exported := {label: result.coq for label, result in _labelled(results) if result.coq}:
+        outputs.write_all({folder / name: text for name, text in project(exported).items()})
+        note(
+            "Written. To have Coq check it, run this in the folder:",
+            "  coq_makefile -f _CoqProject -o Makefile && make",
+        )
 
 
 def _save(results: Sequence[FileResult], folder: Path, outputs: Outputs) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from ..kernel.checking import Theorem
+from ..kernel.checking import Rejected, Theorem
 from ..kernel.terms import OutOfReach
 from ..language.system import Claim, Scope, System
 from .data import CannotExport, Sentences
@@ -16,7 +16,7 @@ from .hypotheses import ROUNDS, conjoined, conjunct
 from .lemmas import Lemma, Lemmas, Need
 from .statement import Statement, stages
 from .timeline import Entry, suppositions
-from .wording import sentence
+from .wording import Identifiers, sentence
 
 _FIRST, _NOW, _NEXT = ROUNDS[Time.START], ROUNDS[Time.NOW], ROUNDS[Time.AFTER]
 _HEAD = """\
@@ -29,16 +29,15 @@ From Regretproof.Library Require Reflection."""
 
 @dataclass(frozen=True)
 class Export:
-    """The text of a `.v` file, the name there of each claim that it proves, and why any other is left out."""
+    """The text of a `.v` file, and why it leaves out any claim that was asked for."""
 
     text: str
-    theorems: Mapping[str, str]
     left_out: Mapping[str, str]
 
 
-def export(system: System, theorems: Mapping[str, Theorem], claims: Sequence[Claim]) -> Export:
-    """`theorems` are all that the kernel has made of the file, and `claims` those that are to be stated."""
-    writer = _Writer(system, theorems)
+def export(system: System, outcomes: Mapping[str, Theorem | Rejected], claims: Sequence[Claim]) -> Export:
+    """`outcomes` are all that the kernel has made of the file, and `claims` those that are to be stated."""
+    writer = _Writer(system, {name: each for name, each in outcomes.items() if isinstance(each, Theorem)})
     left_out = {}
     for claim in claims:
         try:
@@ -48,7 +47,7 @@ def export(system: System, theorems: Mapping[str, Theorem], claims: Sequence[Cla
         except RecursionError:
             left_out[claim.name] = "its proof is nested too deeply"
     exported = [claim for claim in claims if claim.name not in left_out]
-    return Export(writer.text(exported), {each.name: writer.statement.names[each] for each in exported}, left_out)
+    return Export(writer.text(exported), left_out)
 
 
 class _Writer:
@@ -71,7 +70,9 @@ class _Writer:
         """The fact and all that it rests on."""
         seen, pending = {fact: None}, [fact]
         while pending:
-            fresh = {each: None for lemma in self._lemmas.of(pending.pop()) for each, _ in lemma.needs if each not in seen}
+            fresh = {
+                each: None for lemma in self._lemmas.of(pending.pop()) for each, _ in lemma.needs if each not in seen
+            }
             seen |= fresh
             pending += fresh
         return tuple(seen)
@@ -99,7 +100,8 @@ class _Writer:
         if rounds:
             return f"({name} c {rounds} : {self._lemmas.type_of((fact, rounds))})"
         values = " ".join(f"v{position}" for position in range(len(claim.scope.parameters)))
-        proof, binders = f"{name} {values}", []
+        proof = f"{name} {values}"
+        binders: list[str] = []
         for run, duty in stages(entries):
             given = [f"Given{len(binders) + position}" for position in range(len(run))]
             proof, binders = " ".join([proof, *given]), binders + given
@@ -119,7 +121,9 @@ class _Writer:
             proof = _applied(lemma, "k", map(self._term, lemma.needs))
         name, rounds = self._lemmas.name(fact).replace("fact", "proof"), "" if fact.place is Place.SETUP else _NOW
         binders = " ".join([*self._granted(grants, typed=True), *(["c k"] if rounds else [])])
-        self._sentences.lines.append(f"Definition {name} {binders} : {self._lemmas.type_of((fact, rounds))} := {proof}.")
+        self._sentences.lines.append(
+            f"Definition {name} {binders} : {self._lemmas.type_of((fact, rounds))} := {proof}."
+        )
         return name
 
     def _induct(self, grants: tuple[Claim, ...]) -> tuple[str, list[Fact]]:
@@ -173,7 +177,7 @@ class _Writer:
             term = self._term((fact, "" if fact.place is Place.SETUP else _NOW))
             own = f"({' '.join([term, *arguments, *given[:count]])})"
             proof = _function(given[count - len(run) : count], f"(conj {own} {proof})" if proof else own)
-        return proof or "I"
+        return proof
 
     def _theorem(self, claim: Claim) -> str:
         """A proof of the claim as it is stated, after one that its algorithm is defined."""
@@ -183,11 +187,14 @@ class _Writer:
             return _function(values, self._in_order(claim.scope, facts.setup, values, fact))
         before = self._in_order(claim.scope, facts.setup, ["c Sizes"], None)
         during = self._in_order(claim.scope, facts.round, ["s r Assumed Reached Left"], None)
-        defined = f"(conj (fun c Sizes => {before}) (fun c k s r Assumed Reached Left => {during}))"
+        parts = (("c Sizes", before), ("c k s r Assumed Reached Left", during))
+        defined = conjoined([f"(fun {binders} => {proof})" for binders, proof in parts if proof])
         return f"(conj {defined} (fun c k => {self._term((fact, _NOW))}))"
 
     def text(self, claims: Sequence[Claim]) -> str:
         names, theorems = self.statement.names, []
+        identifiers = Identifiers()
+        titles = {claim: identifiers.fresh(claim.name) for claim in claims}
         grants = {claim: self._grants(self._roots[claim]) for claim in claims}
         for claim in claims:
             says = [f"Statement.{names[each]} ->" for each in grants[claim]]
@@ -196,10 +203,12 @@ class _Writer:
             says.append(f"Statement.{names[claim]}.")
             proof, name = _function(self._granted(grants[claim]), self._theorem(claim)), self._sentences.fresh("claim")
             self._sentences.lines.append(f"Lemma {name} : {' '.join(says)}\nProof. exact {proof}. Qed.")
-            theorems.append(sentence(f"Theorem {names[claim]} :", *says, indent=0) + f"\nProof. exact Proofs.{name}. Qed.")
+            theorems.append(
+                sentence(f"Theorem {titles[claim]} :", *says, indent=0) + f"\nProof. exact Proofs.{name}. Qed."
+            )
             if claim.kind == "theorem":
-                theorems[-1] += f"\nPrint Assumptions {names[claim]}."
-        if others := [names[claim] for claim in claims if claim.kind != "theorem"]:
+                theorems[-1] += f"\nPrint Assumptions {titles[claim]}."
+        if others := [titles[claim] for claim in claims if claim.kind != "theorem"]:
             # Asking takes a second or so each time, so the other claims are asked about together.
             theorems.append(sentence("Definition others' :=", f"({', '.join(others)}).", indent=0))
             theorems[-1] += "\nPrint Assumptions others'."

@@ -242,7 +242,7 @@ def _own_conditions(node: Node) -> Iterable[Node]:
     match node.kind, node.detail:
         case "Binary", "ODiv" if not literal(node.parts[1]):
             yield compare(node.parts[1], "!=", number(0))
-        case (("Binary", "OPower") | ("Unary", "OLn" | "OLog2")) if not (literal(node.parts[0]) or 0) > 0:
+        case ("Binary", "OPower") | ("Unary", "OLn" | "OLog2") if not (literal(node.parts[0]) or 0) > 0:
             yield compare(number(0), "<", node.parts[0])
         case "Unary", "OSqrt" if (value := literal(node.parts[0])) is None or value < 0:
             yield compare(number(0), "<=", node.parts[0])

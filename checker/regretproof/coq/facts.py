@@ -129,7 +129,8 @@ class ScopeFacts:
         says = partial((self.run_reader if claim.over_runs else self.reader).claimed, claim.formula)
         plain = Place.SETUP if not self.scope.has_game else Place.ROUND if claim.kind == "step" else Place.NOW
         places = {Purpose.BASE_CASE: Place.START, Purpose.INDUCTION_STEP: Place.STEP}
-        parts = [(places.get(part.goal.purpose, plain), part) for part in theorem.parts] or [(plain, None)]
+        # A granted claim has no parts, and its one case is never argued.
+        parts = [(places.get(part.goal.purpose, plain) if part else plain, part) for part in theorem.parts or [None]]
         cases = tuple(Case(place, Reading.HOLDS, says(place.time)[-1], part) for place, part in parts)
         return Fact(self.scope, says, cases, claim, None if self.scope.has_game else self.setup)
 

@@ -48,7 +48,9 @@ class Knowledge:
         return other
 
     def __contains__(self, statement: Node) -> bool:
-        return statement in self._proofs or (statement.detail == "OAnd" and all(map(self.__contains__, statement.parts)))
+        return statement in self._proofs or (
+            statement.detail == "OAnd" and all(map(self.__contains__, statement.parts))
+        )
 
     def learn(self, says: Sequence[Node], proof: Proof) -> None:
         """`proof` is of all of these, for every i."""
@@ -91,7 +93,7 @@ class Cited:
 
 
 class Hypotheses:
-    """What is known in one case of a fact. `use` names another fact at a number of rounds, and notes the need for it."""
+    """What is known in one case of a fact. `use` names another fact at a number of rounds, and notes the need."""
 
     def __init__(
         self, fact: Fact, place: Place, facts: ScopeFacts, game: GameText | None, use: Callable[[Fact, str], str]
@@ -187,7 +189,7 @@ class Hypotheses:
         return f"({' '.join([name, 's r', assumed, reached, 'Left', *legal])})"
 
     def _in_scope(self, scope: Scope, known: Knowledge) -> tuple[str, str]:
-        """That our run meets a scope's assumptions; and that our rounds are among its rounds, unless they are the same."""
+        """That our run meets a scope's assumptions, and that it allows our rounds, unless they are the same."""
         assert self._game
         ours = self._facts.scope
         if scope is ours:

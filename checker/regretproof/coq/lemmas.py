@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from ..kernel.functions import drawn
 from ..kernel.goals import Purpose
 from ..language.system import Scope, Symbol
 from .data import Sentences, listed
@@ -79,7 +80,9 @@ class Lemmas:
 
     def hypothesis(self, need: Need) -> str:
         fact, rounds = need
-        return self.name(fact).replace("fact", {ROUNDS[Time.AFTER]: "Next", ROUNDS[Time.START]: "First"}.get(rounds, "Now"))
+        return self.name(fact).replace(
+            "fact", {ROUNDS[Time.AFTER]: "Next", ROUNDS[Time.START]: "First"}.get(rounds, "Now")
+        )
 
     def _of(self, fact: Fact) -> tuple[Lemma, ...]:
         return () if fact.claim and fact.claim.granted else tuple(self._write(fact, case) for case in fact.cases)
@@ -119,7 +122,7 @@ def _about_the_game(game: GameText, scope: Scope) -> list[str]:
 
     fixed = values([game.symbols["T"], *game.parameters])
     now = fixed + values(game.state)
-    during = now + values(game.inputs)
+    during = now + values(_inputs(game))
     opened = during + values([game.symbols[each.name] for each in computed_in_a_round(scope)])
     algorithm, sizes = (f"Statement.{game.word(each)} c" for each in ("algorithm", "sizes"))
     state, inputs = (f"Statement.{game.word(each)}" for each in ("state", "inputs"))
@@ -141,6 +144,11 @@ def _about_the_game(game: GameText, scope: Scope) -> list[str]:
     ]
 
 
+def _inputs(game: GameText) -> list[Symbol]:
+    """Of two drawn vectors in one sum, Coq goes by the first in the valuation and the kernel by the first in rank."""
+    return sorted(game.inputs, key=lambda each: drawn(each.name).atoms[0].rank)
+
+
 def _valuation(game: GameText | None, scope: Scope, case: Case) -> tuple[str, list[str]]:
     """Its text, and the name of each of its values."""
     if not game:
@@ -151,7 +159,7 @@ def _valuation(game: GameText | None, scope: Scope, case: Case) -> tuple[str, li
         return f"(now' c (Statement.{game.word('start')} c))", names
     if case.place is Place.NOW:
         return "(now' c s)", names
-    names += (each.name for each in game.inputs)
+    names += (each.name for each in _inputs(game))
     if case.checked and case.checked.goal.purpose is Purpose.GUARANTEE:
         return "(opened' c s r)", names + [each.name for each in computed_in_a_round(scope)]
     return "(during' c s r)", names
@@ -210,7 +218,9 @@ def _cases(fact: Fact, case: Case) -> _Cases:
     return _Cases("runs_with_a_round (afresh' c) plan k", "x", named, known, "x Outcome")
 
 
-def _conclusion(fact: Fact, case: Case, script: Script, number: str, valuation: str, game: GameText | None) -> list[str]:
+def _conclusion(
+    fact: Fact, case: Case, script: Script, number: str, valuation: str, game: GameText | None
+) -> list[str]:
     """Apply the checker's theorem: first to the proofs of what the script takes as known, and then to what it shows."""
     sizes = "(proj1 Sizes) (projects' c Sizes)" if game else "(le_n 1) (identity_is_projection 1)"
     at_i = "" if any(each.indexed for each in fact.says(case.place.time)) else " i Hi"

@@ -1,4 +1,4 @@
-"""One case of a fact as a script for the checker in Coq, with the proof of each thing that the script takes as known."""
+"""One case of a fact as a script for the checker in Coq, with the proof of all that it takes as known."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ..kernel.meaning import Meaning
 from ..kernel.runs import IS_PLUS
 from ..kernel.terms import Sort
 from ..language.syntax import Expr
-from ..language.system import Assign, Scope, Stage
+from ..language.system import Action, Assign, Assume, Choose, Scope, Stage
 from .data import CannotExport, Data, Sentences, listed
 from .expressions import Node, Time, compare, connect, is_bit, is_whole, number
 from .facts import Case, Fact, Facts, Place
@@ -27,7 +27,7 @@ def computed_in_a_round(scope: Scope) -> list[Assign]:
 
 
 class Script:
-    """`names` are those of its valuation. A term in `proofs` may speak of the world `w`, its `round` and a valuation `v`."""
+    """`names` are those of its valuation. Its `proofs` may speak of the world `w`, its `round` and a valuation `v`."""
 
     def __init__(
         self,
@@ -125,7 +125,7 @@ class Script:
         if value.constant is not None:
             yield f"SetTo {text} {self._data.node(self._defining(key, entries).parts[1])}"
         elif value.atoms[0].kind == "drawn":
-            bits, total = suppositions(each for each in entries if getattr(each.action, "domain_of", None) == key)[:2]
+            bits, total = suppositions(each for each in entries if _subject(each.action) == key)[:2]
             yield f"OneHot {self._data.numbers[key]} {self._reason(bits)} {self._reason(total)}"
         elif value.atoms[0].name.endswith(IS_PLUS):
             yield f"Signed {text} {self._data.node(self._defining(key, entries))}"
@@ -137,10 +137,9 @@ class Script:
     def _defining(self, key: str, entries: Sequence[Entry]) -> Node:
         """What is supposed of a name first: its value, or else its domain."""
         for entry in entries:
-            if key in (getattr(entry.action, "name", None), getattr(entry.action, "domain_of", None)):
-                if entry.reading is Reading.TRUE:
-                    self._reason(entry.says[0])
-                    return entry.says[0]
+            if entry.reading is Reading.TRUE and _subject(entry.action) == key:
+                self._reason(entry.says[0])
+                return entry.says[0]
         raise CannotExport("it takes a value for a whole number without a reason that Coq can read")
 
     def _reason(self, statement: Node) -> str:
@@ -201,7 +200,9 @@ class Script:
             return "(Last Done (Combination Nothing))"
         data = self._data
         texts = [f"{self._uses(line.uses)}\n    {data.refutation(line.refutation)}" for line in lines]
-        earlier = (f"(Line {data.formula(line.formula)} {text}\n  " for line, text in zip(lines[:-1], texts, strict=False))
+        earlier = (
+            f"(Line {data.formula(line.formula)} {text}\n  " for line, text in zip(lines[:-1], texts, strict=False)
+        )
         return f"{''.join(earlier)}(Last {texts[-1]}{')' * len(lines)}"
 
     def _uses(self, uses: Sequence[Use]) -> str:
@@ -254,3 +255,10 @@ def _with_terms(node: Node, lemma: Scope, terms: Sequence[Node]) -> Node:
     if node.kind == "Name":
         return terms[[each.name for each in lemma.parameters].index(str(node.detail))]
     return replace(node, parts=tuple(_with_terms(part, lemma, terms) for part in node.parts))
+
+
+def _subject(action: Action) -> str | None:
+    """The name that it sets, or whose domain it is."""
+    if isinstance(action, Choose | Assign):
+        return action.name
+    return action.domain_of if isinstance(action, Assume) else None

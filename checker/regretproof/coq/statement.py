@@ -56,6 +56,8 @@ class GameText:
         self.projects = algorithm.projects
         self._definitions: dict[str, str] = {}
         self._own = self.wording("", self.binders)
+        self._define_states(Time.START)
+        self._define_states(Time.AFTER)
 
     def wording(self, prefix: str, at: Binders) -> Wording:
         """`prefix` leads to this module from where the text will stand."""
@@ -72,8 +74,6 @@ class GameText:
             Time.NOW: at.s,
             Time.AFTER: f"({prefix}{self.word('next')} {at.c} {at.s} {at.r})",
         }[time]
-        if time is not Time.NOW:
-            self._define_states(time)
         if symbol.kind in FIXED_KINDS:
             arguments = [at.c]
         elif symbol.kind in STATE_KINDS:
@@ -103,11 +103,11 @@ class GameText:
 
     def _define_states(self, time: Time) -> None:
         algorithm, at = self._algorithm, self.binders
-        if f"#{time}" in self._definitions:
-            return
         if time is Time.START:
             head = f"{self.word('start')} {at.c}"
-            values = {each.name: ZERO for each in self.state} | {each.name: each.value for each in algorithm.of("state")}
+            values = {each.name: ZERO for each in self.state} | {
+                each.name: each.value for each in algorithm.of("state")
+            }
         else:
             head = f"{self.word('next')} {at.c} {at.s} {at.r}"
             values = {each.name: algorithm.target("update", each.name) or each.reference for each in self.state}
@@ -166,7 +166,9 @@ class GameText:
         """The name of what is "assumed", "allowed", "legal" or "defined" in a scope."""
         if word == "legal" and not self.has_draws:
             word = "allowed"
-        is_shared = not scope.owner or (word in ("allowed", "legal") and self.allowed(scope) == self.allowed(self._scope))
+        is_shared = not scope.owner or (
+            word in ("allowed", "legal") and self.allowed(scope) == self.allowed(self._scope)
+        )
         return self.word(word if is_shared else f"{word}_for_{scope.owner}")
 
     def _define_scope(self, scope: Scope) -> None:
@@ -179,11 +181,12 @@ class GameText:
             legal = f"whatever_is_drawn ({self.word('algorithm')} {at.c}) ({name('allowed')} {at.c})"
             self._add(name("legal") + "#", f"{name('legal')} {at.c}", legal)
         setup = f"(forall {at.c}, {self.word('sizes')} {at.c} ->"
-        before = in_order(own, timeline(scope.setup, self.reader, Time.START))
-        during = in_order(own, timeline(scope.round, self.reader, Time.NOW))
         each_round = f"(forall {at.c} {at.k} {at.s} {at.r}, {self._reached(scope, in_round=True)}"
-        lines = [setup, *before[:-1], f"{before[-1]}) /\\", each_round, *during[:-1], f"{during[-1]})"]
-        self._add(name("defined") + "#", name("defined"), *lines)
+        lines: list[str] = []
+        for opening, actions, time in ((setup, scope.setup, Time.START), (each_round, scope.round, Time.NOW)):
+            if duties := in_order(own, timeline(actions, self.reader, time)):
+                lines += [*(["/\\"] if lines else []), opening, *duties[:-1], f"{duties[-1]})"]
+        self._add(name("defined") + "#", name("defined"), *(lines or ["True"]))
 
     def _reached(self, scope: Scope, *, in_round: bool) -> str:
         at, name = self.binders, partial(self.of_scope, scope=scope)
@@ -209,8 +212,6 @@ class GameText:
 
     def definitions(self, scopes: Sequence[Scope]) -> list[str]:
         at, word, n, horizon = self.binders, self.word, self.names["n"], self.names["T"]
-        self._define_states(Time.START)
-        self._define_states(Time.AFTER)
         self._add("#mean", f"{word('mean')} {at.c} {at.s} {at.r} : lottery {word('inputs')}", *self._draws())
         self._add(
             "#game",
@@ -261,7 +262,7 @@ class GameText:
 
 
 class Statement:
-    """The module that states a file's claims. `names` has the name of each, which its theorem has too."""
+    """The module that states a file's claims. `names` has the name of each."""
 
     def __init__(self, system: System) -> None:
         self._identifiers = Identifiers()
@@ -304,8 +305,10 @@ def in_order(wording: Wording, entries: Sequence[Entry], last: Sequence[Node] = 
     lines = []
     for position, (supposed, says) in enumerate(steps, 1):
         is_last = position == len(steps)
-        lines.append(wording.premises(supposed) + (wording.claim(says) if is_last else f"{wording.conjunct(*says)} /\\ ("))
-    return [*lines[:-1], lines[-1] + ")" * (len(lines) - 1)] if lines else ["True"]
+        lines.append(
+            wording.premises(supposed) + (wording.claim(says) if is_last else f"{wording.conjunct(*says)} /\\ (")
+        )
+    return [*lines[:-1], lines[-1] + ")" * (len(lines) - 1)] if lines else []
 
 
 def stages(entries: Sequence[Entry]) -> list[tuple[list[Entry], Entry | None]]:

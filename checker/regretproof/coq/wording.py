@@ -11,8 +11,7 @@ from fractions import Fraction
 from .expressions import Node, connect
 
 # Coq's keywords, the commands that a reader may search for, and all that a statement is written with.
-RESERVED = frozenset(
-    """
+_RESERVED = """
     _ as at by cofix else end exists exists2 fix for forall fun if IF in let match mod return then using where with
     Abort Admitted admit Axiom Axioms CoFixpoint Conjecture Context Definition Fixpoint Hypotheses Hypothesis Parameter
     Parameters Prop Qed Set SProp Theorem Type Variable Variables
@@ -20,8 +19,7 @@ RESERVED = frozenset(
     all any binomial ceil coin first first_state floor game harmonic horizon if_then_else index_by indicator
     is_projection keeps_to log2 lottery maximum mean_after minimum next_state possible reachable redrawn sum vector
     whatever_is_drawn i project Library Proofs Regretproof Statement Coq
-    """.split()
-)
+"""
 _FOREIGN = re.compile(r"[^A-Za-z0-9_Α-ΡΣ-Ωα-ω]")
 
 # How tightly each operator binds in Coq, and which operand may be of the same level without brackets.
@@ -48,8 +46,8 @@ _CONJUNCT, _PREMISE = 79, 98
 class Identifiers:
     """Hands out names that Coq reads as names, and no name twice. None has a prime, which is left to the proofs."""
 
-    def __init__(self, taken: Iterable[str] = ()) -> None:
-        self._taken = {*RESERVED, *taken}
+    def __init__(self) -> None:
+        self._taken = set(_RESERVED.split())
 
     def fresh(self, wanted: str, filler: str = "_") -> str:
         name = _FOREIGN.sub(lambda found: "_" if found[0].isascii() else f"u{ord(found[0]):x}", wanted)

@@ -138,7 +138,7 @@ Lemma eval_varying_and_scalar w m v i j :
   eval_monomial w m v j = eval_monomial w scalar v i * eval_monomial w varying v j.
 Proof.
   induction m as [|x m IH]; cbn [partition]; [symmetry; apply Rmult_1_l|].
-  destruct (partition _ m) as [varying scalar], (atom_indexed x) eqn:Hindexed; rewrite !eval_factor, IH.
+  destruct (partition _ m) as [varying scalar], (atom_indexed x) eqn:Hindexed; rewrite !eval_monomial_cons, IH.
   - ring.
   - rewrite (atom_not_indexed w x v i j Hindexed). ring.
 Qed.

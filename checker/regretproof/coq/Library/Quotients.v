@@ -24,9 +24,6 @@ Proof. unfold linearly. now rewrite !eval_total, <- eval_scale. Qed.
 Lemma eval_product_cons w p ps v i : eval w (product (p :: ps)) v i = eval w p v i * eval w (product ps) v i.
 Proof. now rewrite !eval_product. Qed.
 
-Lemma eval_factor w x m v i : eval_monomial w (x :: m) v i = eval_atom w x v i * eval_monomial w m v i.
-Proof. reflexivity. Qed.
-
 (** * Cases
 
     f(p) = b f(p at b = 1) + (1 - b) f(p at b = 0). The order in which Booleans are taken makes no difference. *)
@@ -96,7 +93,7 @@ Lemma eval_without w x m v i :
 Proof.
   induction m as [|y m IH]; [discriminate|]. cbn [existsb without]. destruct (same_atom x y) eqn:Hsame; intros Hin.
   - apply same_atom_eq in Hsame. now subst.
-  - rewrite !eval_factor, <- (IH Hin). ring.
+  - rewrite !eval_monomial_cons, <- (IH Hin). ring.
 Qed.
 
 (** The power of exp(a) in a monomial. *)
@@ -237,7 +234,7 @@ Proof.
     enough (eval w (product (map inverse_atom shared)) v i = / eval_monomial w shared v i) as -> by (unfold Rdiv; ring).
     clear. induction shared as [|x m IH]; cbn [map].
     + rewrite eval_product. symmetry. apply Rinv_1.
-    + now rewrite eval_product_cons, eval_inverse_atom, IH, eval_factor, Rinv_mult.
+    + now rewrite eval_product_cons, eval_inverse_atom, IH, eval_monomial_cons, Rinv_mult.
 Qed.
 
 Definition quotient_of_sums : poly -> poly -> poly := by_cases2 (fun p q =>

@@ -84,6 +84,8 @@ def claim_document(result: ClaimResult) -> dict[str, object]:
     for key, text in (("reason", result.reason), ("searched", result.searched)):
         if text or result.verdict == "unproved":
             document[key] = text or ""
+    if result.coq:
+        document |= {"coq": result.coq.value, "coq_reason": result.coq_reason}
     if result.obstacle:
         document["obstacle"] = asdict(result.obstacle) | {"state": dict(result.obstacle.state)}
     return document

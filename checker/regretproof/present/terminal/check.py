@@ -10,7 +10,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...base.status import Status
-from ...checking.results import ClaimResult, FileResult, Verdict
+from ...checking.results import ClaimResult, FileResult, InCoq, Verdict
 from ...language.system import Claim, System
 from ...prove.outcomes import Cause, Obstacle
 from ...teach.argument import claim_text
@@ -76,6 +76,9 @@ def file_view(result: FileResult, *, brief: bool = False, full: bool = False) ->
         yield indent(Text("; ".join(shared), QUIET))
     lines = (_line(each, result, shared, brief=brief) for each in listed)
     yield indent(claim_list(lines) if listed else "It makes no claim.")
+    for each in result.claims:
+        if each.coq_reason:
+            yield indent(Text(f"`{each.name}` is left out of the proof for Coq: {each.coq_reason}", OPEN))
     for each in result.claims:
         if _has_evidence(each, brief=brief) and not _awaits_witness(each, result):
             yield ""
@@ -143,6 +146,10 @@ def summary(results: Sequence[FileResult]) -> Text:
     ]
     if broken := sum(result.error is not None for result in results):
         parts.append(Text(f"{count(broken, 'file')} not read", BAD))
+    in_coq = Counter(each.coq for result in results for each in result.claims)
+    for outcome, words in ((InCoq.ACCEPTED, "accepted by Coq"), (InCoq.LEFT_OUT, "left out for Coq")):
+        if in_coq[outcome]:
+            parts.append(Text(f"{in_coq[outcome]} {words}", OPEN if outcome is InCoq.LEFT_OUT else ""))
     files = f"{count(len(results), 'file')}: " if len(results) > 1 else ""
     return Text(files) + (Text(", ").join(parts) or Text("no claims"))
 
@@ -169,6 +176,8 @@ def _line(result: ClaimResult, file: FileResult, shared: Sequence[str], *, brief
 
 
 def _notes(result: ClaimResult, *, brief: bool) -> Iterator[str]:
+    if result.coq is InCoq.ACCEPTED:
+        yield "accepted by Coq"
     if result.claim.refute:
         yield "expected to be false" if result.status else "as expected"
     if result.witness and result.witness.n is not None:
