@@ -19,6 +19,7 @@ def test_every_claim_has_the_verdict_that_its_file_expects(name):
     result = checked(name)
     assert result.claims
     assert {each.name: each.verdict for each in result.claims if each.status} == {}
+    assert {each.name: each.coq_reason for each in result.claims if each.coq_reason} == {}
 
 
 def test_no_two_files_share_a_name():

@@ -10,6 +10,7 @@ ENGINES = [
     "exact.program",
     "kernel.meaning",
     "states.responses",
+    "coq.expressions",
     "refute.unrolling.functions",
     "sampling.float_eval",
     "testing.rounding",

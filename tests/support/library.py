@@ -10,4 +10,4 @@ from regretproof.language import load
 @cache
 def checked(name):
     """The FileResult of the library file with this name. Time is ample, since no test may depend on the clock."""
-    return check_system(load(name), CheckOptions(timeout=600, keep_leaves=True))
+    return check_system(load(name), CheckOptions(timeout=600, keep_leaves=True, coq="export"))

@@ -12,6 +12,7 @@ from typing import assert_never
 from ..language import syntax
 from ..language.syntax import Expr
 from ..language.system import Assign, Scope, Stage, Symbol
+from ..language.trees import children
 
 COMPARATORS = {"<": "OLt", "<=": "OLe", "==": "OEq", "!=": "ONe", ">=": "OGe", ">": "OGt"}
 OPERATORS = {"+": "OAdd", "-": "OSub", "*": "OMul", "/": "ODiv", "and": "OAnd", "or": "OOr", "implies": "OImplies"}
@@ -116,7 +117,9 @@ class Reader:
     def __init__(self, scope: Scope, symbols: Mapping[str, Symbol], *, over_runs: bool = False) -> None:
         self._scope, self._over_runs = scope, over_runs
         self._symbols = symbols if scope.has_game else {}
-        self._abbreviations = {id(each.meaning): each.name for each in self._symbols.values() if each.meaning}
+        # An expanded tree shares each abbreviation's body. A lone number or name is shared with its own text too.
+        compound = (each for each in self._symbols.values() if each.meaning and children(each.meaning))
+        self._abbreviations = {id(each.meaning): each.name for each in compound}
         actions = (each for each in scope.setup + scope.round if isinstance(each, Assign))
         self._computed = {each.name: each for each in actions if each.stage is not Stage.PARAMETER}
         self._drawn = frozenset(each.name for each in scope.draws)
