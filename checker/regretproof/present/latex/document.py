@@ -1,4 +1,4 @@
-"""Claims and their witnesses as LaTeX, for lecture notes."""
+"""Lecture notes in LaTeX: the game, each proved claim with its `proof`, and each false one with its witness."""
 
 from __future__ import annotations
 
@@ -6,20 +6,19 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from ...checking.results import ClaimResult, FileResult
-from ...language.system import System
-from ...teach.argument import algorithm, as_derived, is_false
-from ...teach.chains.told import Told
+from ...checking.results import ClaimResult, FileResult, Verdict
+from ...language.syntax import Expr, Statement
+from ...language.system import Claim
+from ...teach.argument import algorithm, as_derived, is_false, ranges
+from ...teach.chains.told import Chain, Told, outline
 from ...teach.corrections import correction
-from ...teach.protocol import rules
+from ...teach.protocol import Sentence, rules
 from ..claims import verdict_with_grants
-from ..notation import keyword, symbolic
+from ..notation import Typesetter, clashing, keyword, symbolic
 from ..text import paragraphs, titles
 from ..text_table import TextTable
 from ..witnesses import witness_texts
-from .formulas import CHAIN_MACROS, code, conditions, display, inline, sentence
-from .markup import text
-from .proofs import Proofs, is_proved, proof_lines
+from .markup import LaTeX, source, text
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage{amsmath,amssymb,amsthm,graphicx}
@@ -33,6 +32,10 @@ _NEEDS = r"""% Needs \usepackage{amsmath,amssymb,graphicx}. It uses your own the
 \ifcsname theorem\endcsname\else\newtheorem{theorem}{Theorem}\fi
 \ifcsname lemma\endcsname\else\newtheorem{lemma}{Lemma}\fi
 \ifcsname proof\endcsname\else\newenvironment{proof}{\par\noindent\emph{Proof.}}{\hfill$\square$\par}\fi"""
+_CHAIN_MACROS = r"""\providecommand{\chainline}[2]{\par\noindent\hangindent=5em\rightskip=0pt plus 8em\relax
+\makebox[3em][r]{$#1$\ }$\displaystyle #2$}
+\providecommand{\chainreason}[1]{{\unskip\nobreak\hfill\penalty50\hskip2em\hbox{}\nobreak\hfill
+{\small(#1)}\parfillskip=0pt\par}}"""
 _HEADINGS = {"have": "Claim"}
 _AT_MOST_A_LINE = r"\ifdim\width>\linewidth\linewidth\else\width\fi"
 
@@ -45,86 +48,161 @@ def document(
     fragment: bool = False,
 ) -> str:
     """The chosen claims, or the whole file. A theorem follows its lemmas, and what is expected to be false is last."""
-    system = file.system
-    assert system
-    blocks = [] if chosen else list(_opening(file, system))
+    notes = _Notes(file, told or {})
+    blocks = [] if chosen else list(notes.opening())
     names = {each.name for each in chosen or file.claims}
     wanted = [each for each in as_derived(file.claims) if each.name in names]
-    told_in_a_proof = {line.name for each in wanted if is_proved(each) for line in proof_lines(file, each)}
+    told_in_a_proof = {line.name for each in wanted if _is_proved(each) for line in notes.proof_lines(each)}
     results = [each for each in wanted if each.name not in told_in_a_proof]
-    proofs = Proofs(file, system, told or {})
-    for result in (each for each in results if each.status or not is_false(each)):
-        blocks += proofs.blocks(result) if is_proved(result) else _other(file, system, result)
-    for result in (each for each in results if is_false(each) and not each.status):
-        blocks += _other(file, system, result)
-    blocks = [_NEEDS, CHAIN_MACROS, *blocks] if fragment else [_PREAMBLE, CHAIN_MACROS, *blocks, r"\end{document}"]
+    for result in sorted(results, key=lambda each: is_false(each) and not each.status):
+        blocks += notes.proved(result) if _is_proved(result) else notes.other(result)
+    blocks = [_NEEDS, _CHAIN_MACROS, *blocks] if fragment else [_PREAMBLE, _CHAIN_MACROS, *blocks, r"\end{document}"]
     return "\n\n".join("\n".join(map(_wrapped, block.split("\n"))) for block in blocks) + "\n"
+
+
+class _Notes:
+    """The blocks of the notes on one file."""
+
+    def __init__(self, file: FileResult, told: Mapping[str, Told]) -> None:
+        assert file.system
+        self._file, self._system, self._told = file, file.system, told
+        self._setter = Typesetter(LaTeX(), spelled=clashing(file.system))
+
+    def opening(self) -> Iterator[str]:
+        title, subtitle, about = titles(self._file)
+        yield rf"\section*{{\raggedright {text(title)}}}"
+        if subtitle:
+            yield rf"\emph{{{text(subtitle)}}}"
+        for lead, rest in about:
+            yield rf"\textbf{{{text(lead)}}} {text(rest)}" if lead else text(rest)
+        if game := rules(self._system):
+            yield rf"\paragraph{{The game.}} {self._sentence(game.opening)}"
+            yield _list("enumerate", (rf"\item {self._sentence(step)}" for step in game.each_round))
+            key = (rf"\item {self._sentence(term)}: {self._sentence(meaning)}." for term, meaning in game.key)
+            yield "\n".join([r"\paragraph{Notation.}\mbox{}", _list("itemize", key)])
+            yield "\n".join([r"\paragraph{The algorithm.}\mbox{}", _list("description", self._algorithm())])
+
+    def _algorithm(self) -> Iterator[str]:
+        for each in algorithm(self._system):
+            remark = rf" \\ \emph{{{text(each.prose)}}}" if each.prose.strip() else ""
+            yield rf"\item[{keyword(each)}] {self._inline(each)}{remark}"
+
+    def proof_lines(self, theorem: ClaimResult) -> list[ClaimResult]:
+        """The proved claims under a theorem that share its conditions, and so belong inside its proof."""
+        own = (each for each in self._file.claims if each.claim.theorem == theorem.name)
+        return [each for each in own if _is_proved(each) and each.claim.scope.has_game]
+
+    def proved(self, result: ClaimResult) -> Iterator[str]:
+        claim = result.claim
+        kind = "theorem" if claim.kind == "theorem" else "lemma"
+        lines = [rf"\begin{{{kind}}}[{_code(claim.name)}]"]
+        if kind == "theorem" and (free := ranges(self._system, claim)):
+            lines.append(f"Let {', '.join(map(self._inline, free))}.")
+        if result.assumptions:
+            lines.append(f"Suppose {self._conditions(result)}.")
+        lines.append(f"{_when(result)}," if claim.scope.has_game else "We have")
+        yield "\n".join([*lines, self._display(result), rf"\end{{{kind}}}"])
+        proof = []
+        for line in self.proof_lines(result):
+            proof += [f"{_when(line)} we have {_code(line.name)}:", self._display(line), *self._argument(line), ""]
+        proof += ["Now for the theorem itself."] if proof else []
+        proof += self._argument(result)
+        yield "\n".join([r"\begin{proof}\leavevmode", *proof, r"\end{proof}"])
+
+    def _argument(self, result: ClaimResult) -> Iterator[str]:
+        """The author's prose, and then the proof as it is told."""
+        yield from _prose(result)
+        for passage in (self._told.get(result.name) or outline(result)).passages:
+            yield self._chain(passage) if isinstance(passage, Chain) else self._sentence(passage)
+
+    def _chain(self, shown: Chain) -> str:
+        """Each link is a paragraph, so that TeX can break a long one. Its reason is flush right, below if need be."""
+        lines = [r"\par\nopagebreak\smallskip{\setlength{\parskip}{0.3em}"]
+        lines.append(r"\chainline{}{" + source(self._setter.side(shown.first)) + r"}\par\nopagebreak")
+        for link in shown.links:
+            relation, *value = self._setter.side(link.value, link.op)
+            lines.append(rf"\chainline{{{relation}}}{{{source(value)}}}\chainreason{{{self._sentence(link.reason)}}}")
+        return "\n".join([*lines, r"}\nopagebreak\smallskip\noindent"])
+
+    def other(self, result: ClaimResult) -> Iterator[str]:
+        """A claim that is false or open is no theorem, and gets no such environment."""
+        kind = _HEADINGS.get(result.claim.kind, result.claim.kind.title())
+        heading = rf"\paragraph{{{kind} {_code(result.name)}}} ({text(verdict_with_grants(result))})"
+        lines = [heading, self._display(result)]
+        if result.assumptions:
+            lines.append(f"Given {self._conditions(result)}.")
+        lines += _prose(result)
+        if used := result.supports:
+            lines.append(f"It {'uses' if result.uses else 'rests on'} {', '.join(map(_code, used))}.")
+        yield "\n".join(lines)
+        for each in witness_texts(self._system, result):
+            listed = f" Its rounds are {_code(each.rounds)}." if each.rounds else ""
+            yield rf"\emph{{Witness:}} {self._symbolic('; '.join(filter(None, (each.setting, each.failure))))}.{listed}"
+            if each.table:
+                yield self._table(each.table)
+        if is_false(result) and (right := correction(self._file, result)):
+            given = f" given {self._conditions(right)}" if right.assumptions else ""
+            yield f"What holds instead{given} is {_code(right.name)}:\n{self._display(right)}"
+
+    def _table(self, table: TextTable) -> str:
+        headings = [self._symbolic(column.heading) for column in table.columns]
+        lines = [rf"\begin{{tabular}}{{{'l' * (len(headings) + 1)}}}", r"\hline", _row(headings), r"\hline"]
+        lines += (_row(map(_cell, row), r"$\leftarrow$ fails" if fails else "") for row, fails in table.printed_rows())
+        tabular = "\n".join([*lines, r"\hline", r"\end{tabular}"])
+        tabular = rf"\resizebox{{{_AT_MOST_A_LINE}}}{{!}}{{{tabular}}}"
+        if table.note:
+            tabular += "\n" + rf"\par\nopagebreak {text(table.note)}"
+        return "\n".join([r"\begin{center}\small", tabular, r"\end{center}"])
+
+    def _conditions(self, result: ClaimResult) -> str:
+        """What the verdict assumes, without the keywords."""
+        written = {each.text: self._inline(each) for each in result.claim.scope.conditions}
+        return "; ".join(written.get(each) or self._symbolic(each) for each in result.assumptions)
+
+    def _sentence(self, parts: Sentence) -> str:
+        def typeset(part: str | Expr | Statement | Claim) -> str:
+            if isinstance(part, Claim):
+                return _code(part.name)
+            return " ".join(map(text, part.split(" "))) if isinstance(part, str) else self._inline(part)
+
+        return "".join(map(typeset, parts))
+
+    def _inline(self, written: Expr | Statement) -> str:
+        row = self._setter.statement(written) if isinstance(written, Statement) else self._setter.expression(written)
+        return f"${source(row)}$"
+
+    def _display(self, result: ClaimResult) -> str:
+        """Centred inline mathematics, since TeX breaks that across lines. It stays on the page of the words before."""
+        formula = rf"$\displaystyle {source(self._setter.statement(result.claim.statement))}$"
+        return "\n".join([r"\par\nopagebreak\smallskip{\centering", formula, r"\par}\smallskip"])
+
+    def _symbolic(self, written: str) -> str:
+        return text(symbolic(self._system, written))
+
+
+def _is_proved(result: ClaimResult) -> bool:
+    return result.verdict is Verdict.PROVED and not result.claim.refute
+
+
+def _when(result: ClaimResult) -> str:
+    return "In every round" if result.claim.kind == "step" else "At every $t$"
+
+
+def _prose(result: ClaimResult) -> list[str]:
+    return [text(" ".join(paragraph)) for paragraph in paragraphs(result.claim.statement.prose)]
+
+
+def _code(words: str) -> str:
+    return rf"\texttt{{{text(words)}}}"
 
 
 def _wrapped(line: str) -> str:
     return textwrap.fill(line, 110, break_long_words=False, break_on_hyphens=False)
 
 
-def _opening(file: FileResult, system: System) -> Iterator[str]:
-    title, subtitle, about = titles(file)
-    yield rf"\section*{{\raggedright {text(title)}}}"
-    if subtitle:
-        yield rf"\emph{{{text(subtitle)}}}"
-    for lead, rest in about:
-        yield rf"\textbf{{{text(lead)}}} {text(rest)}" if lead else text(rest)
-    if game := rules(system):
-        yield rf"\paragraph{{The game.}} {sentence(system, game.opening)}"
-        yield _list("enumerate", (rf"\item {sentence(system, step)}" for step in game.each_round))
-        key = (f"{sentence(system, term)}: {sentence(system, meaning)}." for term, meaning in game.key)
-        yield "\n".join([r"\paragraph{Notation.}\mbox{}", _list("itemize", (rf"\item {each}" for each in key))])
-        yield "\n".join([r"\paragraph{The algorithm.}\mbox{}", _list("description", _algorithm(system))])
-
-
-def _algorithm(system: System) -> Iterator[str]:
-    for each in algorithm(system):
-        remark = rf" \\ \emph{{{text(each.prose)}}}" if each.prose.strip() else ""
-        yield rf"\item[{keyword(each)}] {inline(system, each)}{remark}"
-
-
 def _list(kind: str, items: Iterable[str]) -> str:
     tight = r"\setlength{\itemsep}{0pt}\setlength{\parskip}{0pt}"
     return "\n".join([rf"\begin{{{kind}}}{tight}", *items, rf"\end{{{kind}}}"])
-
-
-def _other(file: FileResult, system: System, result: ClaimResult) -> Iterator[str]:
-    """A claim that is false or open is no theorem, and gets no such environment."""
-    claim = result.claim
-    kind = _HEADINGS.get(claim.kind, claim.kind.title())
-    lines = [
-        rf"\paragraph{{{kind} {code(claim.name)}}} ({text(verdict_with_grants(result))})",
-        display(system, claim.statement),
-    ]
-    if result.assumptions:
-        lines.append(f"Given {conditions(system, result)}.")
-    lines += (text(" ".join(paragraph)) for paragraph in paragraphs(claim.statement.prose))
-    if used := result.supports:
-        lines.append(f"It {'uses' if result.uses else 'rests on'} {', '.join(map(code, used))}.")
-    yield "\n".join(lines)
-    for each in witness_texts(system, result):
-        told = symbolic(system, "; ".join(filter(None, (each.setting, each.failure))))
-        listed = f" Its rounds are {code(each.rounds)}." if each.rounds else ""
-        yield rf"\emph{{Witness:}} {text(told)}.{listed}"
-        if each.table:
-            yield _table(system, each.table)
-    if is_false(result) and (right := correction(file, result)):
-        given = f" given {conditions(system, right)}" if right.assumptions else ""
-        yield f"What holds instead{given} is {code(right.name)}:\n{display(system, right.claim.statement)}"
-
-
-def _table(system: System, table: TextTable) -> str:
-    headings = [symbolic(system, column.heading) for column in table.columns]
-    lines = [rf"\begin{{tabular}}{{{'l' * (len(headings) + 1)}}}", r"\hline", _row(map(text, headings)), r"\hline"]
-    lines += (_row(map(_cell, cells), r"$\leftarrow$ fails" if fails else "") for cells, fails in table.printed_rows())
-    tabular = "\n".join([*lines, r"\hline", r"\end{tabular}"])
-    tabular = rf"\resizebox{{{_AT_MOST_A_LINE}}}{{!}}{{{tabular}}}"
-    if table.note:
-        tabular += "\n" + rf"\par\nopagebreak {text(table.note)}"
-    return "\n".join([r"\begin{center}\small", tabular, r"\end{center}"])
 
 
 def _row(cells: Iterable[str], remark: str = "") -> str:
