@@ -69,4 +69,4 @@ def _halving_run(figures: Figures) -> Lines:
         outcome = [str(1 - label), str(label), "mistake"] if errs else [str(label), str(label), ""]
         rows.append([one_line(hypotheses.point_names[point]), *votes, *outcome])
         alive = hypotheses.agreeing(alive, point, label)
-    yield indent(table(["point", "say 0", "say 1", "predicts", "label", ""], rows, left=1))
+    yield indent(table(["point", "say 0", "say 1", "predicts", "label", ""], rows, left={"point"}))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rich import box
@@ -87,16 +87,22 @@ def indent(content: RenderableType, by: int = 2) -> RenderableType:
     return Tidy(content, by)
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[RenderableType]], *, left: int = 0) -> Table:
-    """A table with a rule under its headings. The first `left` columns are text, the others numbers."""
+def table(headings: Iterable[str], rows: Iterable[Sequence[RenderableType]], *, left: Container[str] = ()) -> Table:
+    """A table with a rule under its headings. The columns named in `left` are text, the others numbers."""
     result = WholeWordTable(
         box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), border_style=QUIET
     )
-    for position, heading in enumerate(headings):
-        result.add_column(Text(heading), justify="left" if position < left else "right")
+    for heading in headings:
+        result.add_column(Text(heading), justify="left" if heading in left else "right")
     for row in rows:
         result.add_row(*row)
     return result
+
+
+def records(rows: Sequence[Mapping[str, RenderableType]], *, left: Container[str] = ()) -> Table:
+    """A table of rows with the same keys, without the columns that are empty throughout."""
+    headings = [name for name in rows[0] if any(row[name] for row in rows)]
+    return table(headings, ([row[name] for name in headings] for row in rows), left=left)
 
 
 def grid() -> Table:

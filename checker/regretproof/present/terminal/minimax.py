@@ -8,18 +8,18 @@ from rich.text import Text
 
 from ...exact import numbers
 from ...theory.minimax import GameValue
-from .layout import OPEN, Lines, table
+from .layout import OPEN, Lines, records
 
 _LONGEST_FRACTION = 40
 
 
 def minimax_view(title: str, values: Sequence[GameValue]) -> Lines:
-    rows = [{**value.sizes, "value": _written(value)} for value in values]
+    rows = [{name: str(size) for name, size in each.sizes.items()} | {"value": _written(each)} for each in values]
     if any(value.low.denominator > 1 for value in values):
         for row, value in zip(rows, values, strict=True):
             row["decimal"] = numbers.decimal(value.low)
     yield Text(title, "bold")
-    yield table(list(rows[0]), (list(map(str, row.values())) for row in rows))
+    yield records(rows)
     if not all(value.exact for value in values):
         yield Text("Where two numbers stand, the search reached its limit and the value lies between them.", OPEN)
 

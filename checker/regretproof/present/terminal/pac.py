@@ -18,7 +18,7 @@ def pac_view(study: PacStudy) -> Lines:
     yield ""
     named = {"(B/eps) ln(B/delta)": sizes.theorem, "least that suffices": sizes.least, "chosen": study.chosen}
     rows = ([name, *_size_cells(size)] for name, size in named.items() if size)
-    yield table(["sample size", "examples", "per test", "worst failure", "within delta"], rows, left=1)
+    yield table(["sample size", "examples", "per test", "worst failure", "within delta"], rows, left={"sample size"})
     if sizes.theorem is None:
         yield "The theorem's size has no value at B = 0. A learner that never errs needs no examples."
     n = f"2^{sizes.bound}" if sizes.n is None else f"{sizes.n:,}"

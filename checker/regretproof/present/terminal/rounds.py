@@ -21,17 +21,13 @@ class FittedTable:
     whole: TextTable
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        if any(self.whole.failing):
-            marks = [TextColumn("", ["✗" if fails else "" for fails in self.whole.failing])]
-        else:
-            marks = []
+        crosses = ["✗" if fails else "" for fails in self.whole.failing]
+        marks = [TextColumn("", crosses)] if any(crosses) else []
         columns, room = _fitted([*self.whole.columns, *marks], options.max_width)
         shown = replace(self.whole, columns=columns)
         rows = ([Text(text, BAD if fails else "") for text in texts] for texts, fails in shown.rows(room))
-        result = table([column.heading for column in columns], rows)
-        for drawn, column in zip(result.columns, columns, strict=True):
-            drawn.justify = "left" if column.is_vector else "right"
-        yield result
+        vectors = {column.heading for column in columns if column.is_vector}
+        yield table([column.heading for column in columns], rows, left=vectors)
         yield Text(shown.note, QUIET)
 
 

@@ -10,7 +10,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...checking.results import Verdict
-from ...exact.numbers import Figure, decimal, estimate, text
+from ...exact.numbers import decimal, estimate, text
 from ...exact.witness import Rounds, Witness
 from ...language import show
 from ...language.system import Value
@@ -18,7 +18,8 @@ from ...tightness import CloseRun, ConstantRange, RunFamily, Tightness
 from ..compact import compact_rounds
 from ..text import count
 from ..values import assignments, brief
-from .layout import BAD, GOOD, OPEN, Lines, indent, labelled, marked, table
+from .layout import BAD, GOOD, OPEN, Lines, indent, labelled, marked, records
+from .worst import given
 
 _Rows = Iterator[tuple[str, RenderableType]]
 _WIDEST_LISTED = 16
@@ -29,10 +30,10 @@ def tightness_view(result: Tightness) -> Lines:
     yield Text(f"How tight is {claim.name}: {show(claim.statement.value or claim.formula)}", "bold")
     yield ""
     answer = _constant(result, result.constant) if result.constant else _ratio(result)
-    yield indent(labelled([*answer, *_given(result)]))
+    yield indent(labelled([*answer, *given(claim.scope)]))
     if len(result.runs) > 1:
         yield "\nThe best run found at each size. Each was replayed, and better ones may exist.\n"
-        yield indent(_table(result))
+        yield indent(records([_row(result, run) for run in result.runs], left={"parameters", "remark"}))
     if result.family:
         yield f"\nA family of runs, with {_setting(result, result.family.witness(0), horizon=False)}\n"
         yield indent(labelled(_family(result, result.family)))
@@ -83,32 +84,17 @@ def _constant(result: Tightness, found: ConstantRange) -> _Rows:
         yield "witness", _run_text(result, found.witness)
 
 
-def _given(result: Tightness) -> _Rows:
-    scope = result.theorem.scope
-    fixed = assignments({each.name: each.fixed for each in scope.parameters if each.fixed is not None})
-    if given := [*filter(None, [fixed]), *(condition.text for condition in scope.conditions)]:
-        yield "given", "; ".join(given)
-
-
-def _table(result: Tightness) -> RenderableType:
-    def row(run: CloseRun) -> dict[str, str]:
-        figures: dict[str, Figure | None] = {"value": run.value, "bound": run.bound, "ratio": run.ratio}
-        return {
-            "n": str(run.witness.n),
-            "T": str(run.witness.T),
-            "rounds": str(len(run.witness.rounds)),
-            **{name: brief(value) for name, value in figures.items() if value is not None},
-            "refutes": "" if run.refutes is None else _plain(run.refutes),
-            "parameters": assignments(_chosen(result, run.witness)),
-            "remark": "attained" if run.attained else "",
-        }
-
-    rows = list(map(row, result.runs))
-    headings = [name for name in rows[0] if any(each[name] for each in rows)]
-    drawn = table(headings, ([each[name] for name in headings] for each in rows))
-    for heading, column in zip(headings, drawn.columns, strict=True):
-        column.justify = "left" if heading in ("parameters", "remark") else "right"
-    return drawn
+def _row(result: Tightness, run: CloseRun) -> dict[str, str]:
+    figures = {"value": run.value, "bound": run.bound, "ratio": run.ratio}
+    return {
+        "n": str(run.witness.n),
+        "T": str(run.witness.T),
+        "rounds": str(len(run.witness.rounds)),
+        **{name: "" if value is None else brief(value) for name, value in figures.items()},
+        "refutes": "" if run.refutes is None else _plain(run.refutes),
+        "parameters": assignments(_chosen(result, run.witness)),
+        "remark": "attained" if run.attained else "",
+    }
 
 
 def _family(result: Tightness, family: RunFamily) -> _Rows:

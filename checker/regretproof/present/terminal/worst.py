@@ -12,6 +12,7 @@ from ...exact.numbers import Enclosure, Figure, decimal, text
 from ...exact.witness import Witness
 from ...language import show, show_domain
 from ...language.syntax import Members
+from ...language.system import Scope
 from ...teach.run_table import WHOLE_RUN, tabulate
 from ...teach.run_tree import tree_of_cell
 from ...worst_case import WorstCell, WorstTable
@@ -20,7 +21,7 @@ from ..text import count
 from ..text_table import text_table
 from ..trees import adversary_text, means_text, tree_table
 from ..values import assignments
-from .layout import BAD, GOOD, OPEN, Lines, indent, labelled, table
+from .layout import BAD, GOOD, OPEN, Lines, indent, labelled, records
 from .rounds import FittedTable
 
 _LONGEST_EXACT = 200
@@ -91,24 +92,19 @@ def _search(cell: WorstCell) -> Text:
 
 
 def _several(result: WorstTable, runs: bool) -> Lines:
+    def row(cell: WorstCell) -> dict[str, RenderableType]:
+        figures = {
+            "minimax": cell.minimax,
+            "value" if result.theorem else "worst": cell.value,
+            "at most": None if cell.optimal else cell.upper_bound,
+            "bound": cell.bound,
+            "gap": cell.gap,
+        }
+        texts = {name: "" if value is None else text(value) for name, value in figures.items()}
+        return {"n": str(cell.n), "T": str(cell.T), **texts, "remark": _remark(cell)}
+
     cells = result.cells
-    figures: dict[str, list[Figure | None]] = {
-        "minimax": [cell.minimax for cell in cells],
-        "value" if result.theorem else "worst": [cell.value for cell in cells],
-        "at most": [None if cell.optimal else cell.upper_bound for cell in cells],
-        "bound": [cell.bound for cell in cells],
-        "gap": [cell.gap for cell in cells],
-    }
-    columns: dict[str, Sequence[RenderableType]] = {
-        "n": [str(cell.n) for cell in cells],
-        "T": [str(cell.T) for cell in cells],
-        **{name: ["" if each is None else text(each) for each in values] for name, values in figures.items()},
-        "remark": list(map(_remark, cells)),
-    }
-    filled = {name: column for name, column in columns.items() if any(column)}
-    drawn = table(list(filled), zip(*filled.values(), strict=True))
-    drawn.columns[-1].justify = "left" if "remark" in filled else "right"
-    yield indent(drawn)
+    yield indent(records(list(map(row, cells)), left={"remark"}))
     yield ""
     yield indent(labelled([*_findings(result), *_conditions(result)]))
     if runs:
@@ -144,9 +140,14 @@ def _conditions(result: WorstTable) -> Iterator[tuple[str, RenderableType]]:
             tried.append(f"{choice.written} in {{{', '.join(map(str, values))}}}, of {show_domain(choice.domain)}")
     if tried:
         yield "tried", "; ".join(tried)
+    yield from given(scope)
+
+
+def given(scope: Scope) -> Iterator[tuple[str, str]]:
+    """A row for the parameters that were fixed and the conditions, if there are any."""
     fixed = assignments({each.name: each.fixed for each in scope.parameters if each.fixed is not None})
-    if given := [*filter(None, [fixed]), *(condition.text for condition in scope.conditions)]:
-        yield "given", "; ".join(given)
+    if texts := [*filter(None, [fixed]), *(condition.text for condition in scope.conditions)]:
+        yield "given", "; ".join(texts)
 
 
 def _proof(cell: WorstCell) -> str:
