@@ -8,10 +8,11 @@ from difflib import SequenceMatcher
 
 from ..checking.results import ClaimResult, FileResult, Verdict
 from ..language.building import both_ways, conjuncts, implication
-from ..language.syntax import ZERO, Bool, Expr, Name
+from ..language.syntax import ZERO, Expr, Name
 from ..language.system import Claim
-from ..language.trees import children, map_children, reads, without_means
+from ..language.trees import children, reads, without_means
 from .argument import is_false
+from .spelling import outermost
 
 _LEAST_LIKENESS = 0.5
 
@@ -91,11 +92,7 @@ def _words(claim: Claim) -> list[str]:
 
 def differences(one: Expr, other: Expr) -> Iterator[Expr]:
     """The smallest parts of either tree, short of the whole, that would have to change to give the other."""
-    if _outline(one) == _outline(other):
+    if outermost(one) == outermost(other):
         for mine, theirs in zip(children(one), children(other), strict=True):
             if mine != theirs:
                 yield from tuple(differences(mine, theirs)) or (mine, theirs)
-
-
-def _outline(expr: Expr) -> Expr:
-    return map_children(expr, lambda _: Bool(True))

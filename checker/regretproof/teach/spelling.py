@@ -40,7 +40,7 @@ class Speller:
                 return f"{op}({', '.join(sorted(map(self, parts)))})"
             case Logic(("and" | "or") as op) if is_total(expr):
                 return f"{op}({', '.join(sorted(map(self, _connected(expr, op))))})"
-        return f"{_outermost(expr)!r}({', '.join(map(self, children(expr)))})"
+        return f"{outermost(expr)!r}({', '.join(map(self, children(expr)))})"
 
     def fits(self, pattern: Expr, expr: Expr) -> bool:
         """Whether `expr` is the pattern, which is in the old names, with anything in place of its holes."""
@@ -60,7 +60,7 @@ class Speller:
                 return any(op == own and self.fits(left, a) and self.fits(right, b) for a, own, b in both_ways(expr))
             case Power() if isinstance(expr, Power):
                 expr = replace(expr, literal=pattern.literal)
-        return _outermost(pattern) == _outermost(expr) and all(map(self.fits, children(pattern), children(expr)))
+        return outermost(pattern) == outermost(expr) and all(map(self.fits, children(pattern), children(expr)))
 
     def _has_all(self, wanted: Iterable[tuple[Expr, int]], found: Iterable[tuple[Expr, int]]) -> bool:
         """Parts come with their sign or power. Those that are left over are a hole's, which needs no brackets."""
@@ -80,7 +80,8 @@ class Speller:
         return "*".join([str(number), *sorted(spelled)])
 
 
-def _outermost(expr: Expr) -> Expr:
+def outermost(expr: Expr) -> Expr:
+    """The node, with all below it blanked."""
     return map_children(expr, lambda _: TRUE)
 
 

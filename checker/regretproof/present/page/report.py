@@ -7,7 +7,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import groupby
@@ -87,12 +87,12 @@ class Chapter:
                 yield result, [each for each in self.file.claims if each.claim.theorem == result.name]
 
     def formula(self, expr: Expr) -> Markup:
-        return mathml.markup(self._typesetter().expression(expr))
+        return mathml.markup(self._setter.expression(expr))
 
     def statement(self, statement: Statement, unlike: Statement | None = None) -> Markup:
         """With the parts marked in which it differs from `unlike`."""
         marks = tuple(differences(statement.value, unlike.value)) if unlike and statement.value and unlike.value else ()
-        return mathml.markup(self._typesetter(marks).statement(statement))
+        return mathml.markup(replace(self._setter, marks=marks).statement(statement))
 
     def sentence(self, parts: Sentence) -> Markup:
         def typeset(part: str | Expr | Statement | Claim) -> str:
@@ -105,17 +105,14 @@ class Chapter:
         return mathml.with_stops(Markup().join(map(typeset, parts)))
 
     def side(self, expr: Expr) -> Markup:
-        return mathml.markup(self._typesetter().side(expr))
+        return mathml.markup(self._setter.side(expr))
 
     def passages(self, result: ClaimResult) -> tuple[Sentence | Chain, ...]:
         return (self.proofs.get(result.name) or outline(result)).passages
 
-    def _typesetter(self, marks: tuple[Expr, ...] = ()) -> Typesetter:
-        return Typesetter(mathml.MathML(), marks, self._spelled)
-
     @cached_property
-    def _spelled(self) -> frozenset[str]:
-        return clashing(self.system)
+    def _setter(self) -> Typesetter:
+        return Typesetter(mathml.MathML(), spelled=clashing(self.system))
 
     def potential_plot(self, curve: Curve, number: int) -> Plot:
         return plot(
