@@ -39,6 +39,11 @@ def test_gradient_descent_is_proved_whether_it_projects_at_once_or_lazily(played
     assert ([each.kind for each in advice.suggestions], verdicts(advice)) == (["proof"], {"bound": "proved"})
 
 
+def test_mistakes_are_charged_to_a_sum_of_capped_terms():
+    advice = suggest(parse(bare("follow_the_leader")), timeout=600)
+    assert verdicts(advice) == {"bound": "proved"}
+
+
 def test_a_rate_that_leaves_its_domain_gets_its_side_condition():
     theorem = "theorem bound: M <= T + eta\n  assume n >= 2\n  with eta = ln(n) / T\n"
     advice = suggest(parse(UNIFORM + theorem))

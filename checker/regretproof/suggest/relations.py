@@ -12,8 +12,8 @@ import numpy as np
 import sympy
 
 from ..language.building import comparison
-from ..language.syntax import ONE, TRUE, ZERO, Binary, Call, Expr, Name, Unary
-from ..language.trees import substitute
+from ..language.syntax import ONE, TRUE, ZERO, Binary, Call, Expr, Name, Reduce, Unary
+from ..language.trees import substitute, walk
 from ..sampling.float_eval import Array, FloatFrame
 from .dynamics import Dynamics
 from .lines import ProofLine
@@ -47,7 +47,11 @@ class Combination:
             return (invariant,)
         grows = runs.line("step", "charged", "{} >= {}", runs.primed(right), right + 1, premise=runs.tree(runs.cost))
         enough = runs.line("have", "enough", "{}", runs.symbol(substitute(goal, {left.name: runs.tree(right)})))
-        return runs.those_plausible(grows, invariant, enough)
+        # That no term of a sum falls is plain for a name, but not for a term such as `min(L[i], best + 1)`.
+        bodies = (node.body for node in walk(runs.tree(right)) if isinstance(node, Reduce) and node.op == "sum")
+        terms = [runs.symbol(body) for body in bodies if not isinstance(body, Name)]
+        rises = (runs.line("step", "each_grows", "{} >= {}", runs.primed(each), each) for each in terms)
+        return runs.those_plausible(*rises, grows, invariant, enough)
 
 
 class Support:
