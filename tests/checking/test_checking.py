@@ -168,3 +168,12 @@ def test_forced_losses_that_no_convex_function_has_are_named_as_the_obstacle():
     text = "game convex\nplay any\nforce grad[i] = 0\nforce cost = 1\nforce loss = 0\ntheorem lb: regret >= t\n"
     obstacle = prove_system(parse(text))["lb"].obstacle
     assert "by convexity" in obstacle.goal
+
+
+def test_a_false_claim_does_not_hide_that_the_algorithm_may_be_undefined():
+    algorithm = (
+        "game open\nreveal v in [0, 1]\nstate S = 0\nstate Z = 1\nupdate S = S + v\nupdate Z = 1 / (100000 - t)\n"
+    )
+    system = parse(f"{algorithm}invariant false: S <= t / 2\ninvariant true: S <= t\n")
+    held_up = check_system(system, CheckOptions(quick=True, timeout=600))["true"]
+    assert (held_up.verdict, held_up.rests_on, held_up.obstacle.about_algorithm) == ("unproved", (), True)

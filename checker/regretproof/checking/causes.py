@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from ..kernel.goals import Goal, Goals, View
+from ..kernel.goals import Goal, Goals, Purpose, View
 from ..kernel.terms import Sort
 from ..language.system import Claim, System
 from ..prove.attempts import Prover
@@ -26,8 +26,9 @@ def find_cause(evidence: Evidence, gathered: Mapping[str, Evidence], prover: Pro
         for other in prover.planner.visible(claim, prover.planner.claims)[0]
         if other not in attempt.at_hand
     ]
-    # A theorem is seldom there for the sake of the claims below it.
-    if not claim.refute and (false := [each.claim for each in above if each.witness and each.claim.kind != "theorem"]):
+    # A theorem is seldom there for the sake of the claims below it, nor any claim for the sake of the algorithm.
+    false = [each.claim for each in above if each.witness and each.claim.kind != "theorem"]
+    if false and not claim.refute and attempt.stuck.purpose is not Purpose.DEFINED:
         evidence.rests_on = tuple(each.name for each in false)
         return
     search = _state_search(prover.system, claim, attempt.stuck, prover.kernel.goals(claim.scope), limits)
