@@ -36,6 +36,7 @@ def is_proved(claim):
         "a ** 2 + b ** 2 == 1e400 implies a + b <= 1.5e200" + REAL,
         "a ** 4 + b ** 4 <= 1e8 implies a + b <= 169" + REAL,
         "a ** 3 <= b ** 3 implies a <= b" + REAL,
+        "4 * a * b * c * d <= a ** 4 + b ** 4 + c ** 4 + d ** 4" + REAL + ", d in real",
     ],
 )
 def test_it_is_proved(claim):
@@ -49,6 +50,7 @@ def test_the_word_of_z3_is_not_enough(impatient, monkeypatch):
 
 def test_a_proof_that_takes_too_much_work_is_given_up(impatient, monkeypatch):
     monkeypatch.setattr(nonlinear, "WORK_OF_A_PROOF", 1000)
+    monkeypatch.setattr(nonlinear, "WORK_OF_A_GUESS", 1000)
     assert not is_proved(SCHUR)
 
 

@@ -1,18 +1,19 @@
 """The last resort: z3's nonlinear solvers, on small groups of facts, since they drown when they are given everything.
 
-They only say which group is contradictory. `positivity` then finds out why, or else the search goes on.
+They only say which group is contradictory. `positivity` then finds out why, or else the search goes on. A sum of
+squares can be too much for them, so it is also sought without their word.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
 from ...base.budget import Budget, Exhausted
-from ...kernel.formulas import FALSE, every
+from ...kernel.formulas import FALSE, Formula, every
 from ...kernel.terms import Atom, OutOfReach
-from ..facts import Fact
+from ..facts import Fact, from_ledger
 from ..prices import GAMBLE, LAST_RESORT, STEP
 from ..search import Search
 from ..solving import seem_contradictory
@@ -21,6 +22,7 @@ MAX_ATOMS = 18
 MAX_FACTS = 70
 MAX_RESIDUE_ATOMS = 7
 WORK_OF_A_PROOF = 8_000_000
+WORK_OF_A_GUESS = 600_000
 SHARE_OF_A_FAILURE = 0.25
 _ALGEBRAIC = ("over", "sqrt", "max", "floor", "zero", "nonnegative")
 
@@ -44,6 +46,8 @@ def _grow(search: Search, atoms: dict[Atom, None], size: int) -> None:
     facts = _facts_about(search, atoms)
     _ask(search, facts, "nlsat", 60_000)
     search.later(GAMBLE, _ask, facts, "smt", 60_000)
+    if not size:
+        search.later(2 * GAMBLE, _unaided, atoms)
     search.later(GAMBLE + LAST_RESORT, _ask, facts, "smt", 500_000)
     known = set(search.known)
     options = [(fact, [each for each in fact.atoms if each not in atoms]) for fact in search.relevant if fact in known]
@@ -97,15 +101,30 @@ def _ask(search: Search, facts: list[Fact], method: str, resources: int) -> None
     formulas = [fact.formula for fact in facts]
     if all(_degree(fact) <= 1 for fact in facts) or not seem_contradictory(formulas, method, resources, search.budget):
         return
-    from ..positivity.splitting import Splitter  # Only now, since FLINT is slow to import.
-
     # The goal is known to be true, so its proof has a budget of its own, and the search pays only for a failure.
     budget = Budget(WORK_OF_A_PROOF, deadline=search.budget.deadline)
-    contradict = partial(seem_contradictory, method=method, resources=resources, budget=budget)
+    if not _explain(
+        search, facts, partial(seem_contradictory, method=method, resources=resources, budget=budget), budget
+    ):
+        search.budget.spend((WORK_OF_A_PROOF - budget.work) * SHARE_OF_A_FAILURE)
+
+
+def _unaided(search: Search, atoms: dict[Atom, None]) -> None:
+    """For a lemma of plain algebra, from its domains and its quotients."""
+    if search.context.bits and all(each.kind in ("var", "over") for each in atoms):
+        stated = (fact for fact in _facts_about(search, atoms) if not fact.incidental and fact not in search.denials)
+        quotients = (from_ledger("quotient", *each.args) for each in atoms if each.kind == "over")
+        with search.budget.lending(WORK_OF_A_GUESS) as budget:
+            _explain(search, list(dict.fromkeys([*search.denial, *stated, *quotients])), lambda _: False, budget)
+
+
+def _explain(search: Search, facts: list[Fact], contradict: Callable[[list[Formula]], bool], budget: Budget) -> bool:
+    from ..positivity.splitting import Splitter  # Only now, since FLINT is slow to import.
+
     splitter = Splitter(contradict, search.context.solvers, budget)
     with suppress(Exhausted, OutOfReach):
-        needed = splitter.trimmed(formulas)
+        needed = splitter.trimmed([fact.formula for fact in facts])
         if search.is_first(Splitter, frozenset(needed)) and (denial := splitter.denial(every(needed))):
             search.tell(Fact(FALSE, (denial, *(fact for fact in facts if fact.formula in needed))))
-            return
-    search.budget.spend((WORK_OF_A_PROOF - budget.work) * SHARE_OF_A_FAILURE)
+            return True
+    return False
