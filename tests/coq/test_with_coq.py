@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from regretproof import check, parse
 from regretproof.coq import data, running
-from regretproof.coq.expressions import Reader
+from regretproof.coq.expressions import Translator
 from regretproof.kernel.functions import rebuilt
 from regretproof.kernel.terms import OutOfReach
 from regretproof.language import schedule
@@ -217,7 +217,7 @@ def test_a_fault_in_the_schedule_does_not_get_past_coq(fault, monkeypatch):
 @given(st.lists(terms.texts, min_size=150, max_size=150))
 def test_the_two_normal_forms_agree(texts):
     sentences, names = data.Sentences(), list(terms.SORTS)
-    writer, reader = data.Data(sentences, names), Reader(terms.SYSTEM.scope, terms.SYSTEM.symbols)
+    writer, reader = data.Data(sentences, names), Translator(terms.SYSTEM.scope, terms.SYSTEM.symbols)
     unknowns = {name: reader.number(terms.SYSTEM.symbols[name].reference) for name in names}
     table = data.listed(f"({writer.node(unknowns[name])}, {writer.poly(terms.UNKNOWNS[name])})" for name in names)
     for text in dict.fromkeys(texts):

@@ -11,7 +11,7 @@ from ..kernel.calculus import enclose
 from ..kernel.formulas import Formula, Relation
 from ..kernel.runs import IS_PLUS
 from ..kernel.terms import SIZE, Atom, Monomial, Poly, Rational
-from .expressions import Node
+from .expressions import CoqExpr
 
 _SIGNS = {">=": "Nonnegative", ">": "Positive", "==": "Zero", "!=": "Nonzero"}
 FUNCTIONS = {
@@ -163,7 +163,7 @@ class Data:
         """Coq may give an equation the other sign, and a multiplier is for this one."""
         return f"(Relation {_SIGNS[relation.op]} {self.poly(relation.poly)})"
 
-    def _node(self, node: Node) -> str:
+    def _node(self, node: CoqExpr) -> str:
         kind, detail = node.kind, node.detail
         if kind == "Name" or (kind == "Computed" and detail in self._opaque):
             return f"({'Entry' if node.is_vector else 'Scalar'} {self.numbers[str(detail)]})"

@@ -11,10 +11,10 @@ from ..kernel.terms import OutOfReach
 from ..language.system import Claim, Scope, System
 from .data import CannotExport, Sentences
 from .expressions import Time
-from .facts import Fact, Facts, Place
+from .facts import FileFacts, Phase, ShownFact
 from .hypotheses import ROUNDS, conjoined, conjunct
 from .lemmas import Lemma, Lemmas, Need
-from .statement import Statement, stages
+from .statement import StatementModule, stages
 from .timeline import Entry, suppositions
 from .wording import Identifiers, sentence
 
@@ -37,7 +37,7 @@ class Export:
 
 def export(system: System, outcomes: Mapping[str, Theorem | Rejected], claims: Sequence[Claim]) -> Export:
     """`outcomes` are all that the kernel has made of the file, and `claims` those that are to be stated."""
-    writer = _Writer(system, {name: each for name, each in outcomes.items() if isinstance(each, Theorem)})
+    writer = _FileWriter(system, {name: each for name, each in outcomes.items() if isinstance(each, Theorem)})
     left_out = {}
     for claim in claims:
         try:
@@ -50,14 +50,14 @@ def export(system: System, outcomes: Mapping[str, Theorem | Rejected], claims: S
     return Export(writer.text(exported), left_out)
 
 
-class _Writer:
+class _FileWriter:
     def __init__(self, system: System, theorems: Mapping[str, Theorem]) -> None:
         self._system = system
-        self.statement = Statement(system)
-        self._facts, self._sentences = Facts(system.symbols, theorems), Sentences()
+        self.statement = StatementModule(system)
+        self._facts, self._sentences = FileFacts(system.symbols, theorems), Sentences()
         self._lemmas = Lemmas(self.statement, self._facts, self._sentences)
         self._closure, self._proved, self._induction = cache(self._needed), cache(self._prove), cache(self._induct)
-        self._roots: dict[Claim, list[Fact]] = {}
+        self._roots: dict[Claim, list[ShownFact]] = {}
 
     def add(self, claim: Claim) -> None:
         """Write the lemmas that the claim needs, with those that its scope is defined."""
@@ -66,7 +66,7 @@ class _Writer:
             self._closure(fact)
         self._roots[claim] = roots
 
-    def _needed(self, fact: Fact) -> tuple[Fact, ...]:
+    def _needed(self, fact: ShownFact) -> tuple[ShownFact, ...]:
         """The fact and all that it rests on."""
         seen, pending = {fact: None}, [fact]
         while pending:
@@ -77,7 +77,7 @@ class _Writer:
             pending += fresh
         return tuple(seen)
 
-    def _grants(self, facts: Iterable[Fact]) -> tuple[Claim, ...]:
+    def _grants(self, facts: Iterable[ShownFact]) -> tuple[Claim, ...]:
         needed = {each.claim for fact in facts for each in self._closure(fact)}
         return tuple(claim for claim in self._system.claims if claim.granted and claim in needed)
 
@@ -94,7 +94,7 @@ class _Writer:
         arguments = [*self._granted(self._grants([fact])), *(("c", rounds) if rounds else ())]
         return f"({' '.join([self._proved(fact), *arguments])})"
 
-    def _from_grant(self, fact: Fact, claim: Claim, rounds: str) -> str:
+    def _from_grant(self, fact: ShownFact, claim: Claim, rounds: str) -> str:
         (name,) = self._granted([claim])
         entries = self._facts.of_scope(claim.scope).setup
         if rounds:
@@ -109,27 +109,27 @@ class _Writer:
                 proof = f"proj2 ({proof})"
         return f"({_function([*values.split(), *binders], proof)} : {self._lemmas.name(fact)})"
 
-    def _prove(self, fact: Fact) -> str:
+    def _prove(self, fact: ShownFact) -> str:
         """Define a proof of the fact for every c and k."""
         grants = self._grants([fact])
-        if fact.place is Place.NOW:
+        if fact.phase is Phase.NOW:
             name, members = self._induction(grants)
             whole = f"({' '.join([name, *self._granted(grants)])} c k)"
             proof = conjunct(lambda: whole, members.index(fact), len(members))
         else:
             (lemma,) = self._lemmas.of(fact)
             proof = _applied(lemma, "k", map(self._term, lemma.needs))
-        name, rounds = self._lemmas.name(fact).replace("fact", "proof"), "" if fact.place is Place.SETUP else _NOW
+        name, rounds = self._lemmas.name(fact).replace("fact", "proof"), "" if fact.phase is Phase.SETUP else _NOW
         binders = " ".join([*self._granted(grants, typed=True), *(["c k"] if rounds else [])])
         self._sentences.lines.append(
             f"Definition {name} {binders} : {self._lemmas.type_of((fact, rounds))} := {proof}."
         )
         return name
 
-    def _induct(self, grants: tuple[Claim, ...]) -> tuple[str, list[Fact]]:
+    def _induct(self, grants: tuple[Claim, ...]) -> tuple[str, list[ShownFact]]:
         """One induction over rounds, for all facts about states that need no other grant."""
         every = {each: None for roots in self._roots.values() for root in roots for each in self._closure(root)}
-        members = [each for each in every if each.place is Place.NOW and set(self._grants([each])) <= set(grants)]
+        members = [each for each in every if each.phase is Phase.NOW and set(self._grants([each])) <= set(grants)]
         hypothesis = self._lemmas.hypothesis
 
         def branch(rounds: str, known: set[Need]) -> list[str]:
@@ -165,7 +165,9 @@ class _Writer:
         )
         return name, members
 
-    def _in_order(self, scope: Scope, entries: Sequence[Entry], arguments: Sequence[str], last: Fact | None) -> str:
+    def _in_order(
+        self, scope: Scope, entries: Sequence[Entry], arguments: Sequence[str], last: ShownFact | None
+    ) -> str:
         """A proof of what `statement.in_order` says."""
         duties = self._facts.of_scope(scope).duties
         steps = [(run, duties[duty] if duty else last) for run, duty in stages(entries) if duty or last]
@@ -174,7 +176,7 @@ class _Writer:
         for run, fact in reversed(steps):
             assert fact
             count = len(suppositions(fact.after or ()))
-            term = self._term((fact, "" if fact.place is Place.SETUP else _NOW))
+            term = self._term((fact, "" if fact.phase is Phase.SETUP else _NOW))
             own = f"({' '.join([term, *arguments, *given[:count]])})"
             proof = _function(given[count - len(run) : count], f"(conj {own} {proof})" if proof else own)
         return proof
@@ -196,6 +198,10 @@ class _Writer:
         identifiers = Identifiers()
         titles = {claim: identifiers.fresh(claim.name) for claim in claims}
         grants = {claim: self._grants(self._roots[claim]) for claim in claims}
+        # Asking for the axioms takes a second or so each time, so the lines of proofs are asked about together.
+        main = [claim for claim in claims if claim.kind == "theorem"] or [
+            each for each in claims if each.kind == "lemma"
+        ]
         for claim in claims:
             says = [f"Statement.{names[each]} ->" for each in grants[claim]]
             if claim.scope.has_game:
@@ -206,10 +212,9 @@ class _Writer:
             theorems.append(
                 sentence(f"Theorem {titles[claim]} :", *says, indent=0) + f"\nProof. exact Proofs.{name}. Qed."
             )
-            if claim.kind == "theorem":
+            if claim in main:
                 theorems[-1] += f"\nPrint Assumptions {titles[claim]}."
-        if others := [titles[claim] for claim in claims if claim.kind != "theorem"]:
-            # Asking takes a second or so each time, so the other claims are asked about together.
+        if others := [titles[claim] for claim in claims if claim not in main]:
             theorems.append(sentence("Definition others' :=", f"({', '.join(others)}).", indent=0))
             theorems[-1] += "\nPrint Assumptions others'."
         stated = {*claims, *(each for own in grants.values() for each in own)}

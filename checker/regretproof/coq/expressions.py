@@ -42,7 +42,7 @@ class Time(Enum):
 
 
 @dataclass(frozen=True)
-class Node:
+class CoqExpr:
     """A constructor, what it takes besides expressions, and its operands.
 
     A `label` is the name that the file has for it, and the state at which that is read. It makes no other node.
@@ -50,7 +50,7 @@ class Node:
 
     kind: str
     detail: str | int | Fraction | None = None
-    parts: tuple[Node, ...] = ()
+    parts: tuple[CoqExpr, ...] = ()
     is_vector: bool = False
     label: tuple[str, Time] | None = field(default=None, compare=False)
 
@@ -76,7 +76,7 @@ class Node:
         return frozenset({self.kind}).union(*(part.kinds for part in self.parts))
 
     @cached_property
-    def names(self) -> tuple[Node, ...]:
+    def names(self) -> tuple[CoqExpr, ...]:
         """The names and computed values that it reads directly."""
         if self.kind in ("Name", "Computed"):
             return (self,)
@@ -88,30 +88,30 @@ class Node:
         return self.kind != "RoundMean" and any(part.reads_outside_means(names) for part in self.parts)
 
 
-def number(value: int) -> Node:
-    return Node("Num", Fraction(value))
+def number(value: int) -> CoqExpr:
+    return CoqExpr("Num", Fraction(value))
 
 
-def compare(left: Node, op: str, right: Node) -> Node:
-    return Node("Compare", COMPARATORS[op], (left, right))
+def compare(left: CoqExpr, op: str, right: CoqExpr) -> CoqExpr:
+    return CoqExpr("Compare", COMPARATORS[op], (left, right))
 
 
-def connect(left: Node, op: str, right: Node) -> Node:
-    return Node("Connect", OPERATORS[op], (left, right))
+def connect(left: CoqExpr, op: str, right: CoqExpr) -> CoqExpr:
+    return CoqExpr("Connect", OPERATORS[op], (left, right))
 
 
-def is_whole(value: Node) -> Node:
-    return compare(value, "==", Node("Unary", "OFloor", (value,)))
+def is_whole(value: CoqExpr) -> CoqExpr:
+    return compare(value, "==", CoqExpr("Unary", "OFloor", (value,)))
 
 
-def is_bit(value: Node) -> Node:
-    return compare(Node("Binary", "OMul", (value, value)), "==", value)
+def is_bit(value: CoqExpr) -> CoqExpr:
+    return compare(CoqExpr("Binary", "OMul", (value, value)), "==", value)
 
 
-TRUE = Node("Truth", "true")
+TRUE = CoqExpr("Truth", "true")
 
 
-class Reader:
+class Translator:
     """Reads the expressions of one scope, with abbreviations or without. With `over_runs`, `E` is over whole runs."""
 
     def __init__(self, scope: Scope, symbols: Mapping[str, Symbol], *, over_runs: bool = False) -> None:
@@ -124,10 +124,10 @@ class Reader:
         self._computed = {each.name: each for each in actions if each.stage is not Stage.PARAMETER}
         self._drawn = frozenset(each.name for each in scope.draws)
         # By the identity of a tree, which is kept so that its id is not reused.
-        self._nodes: dict[tuple[int, Time], tuple[Expr, Node]] = {}
-        self._conditions: dict[Node, tuple[Node, ...]] = {}
+        self._nodes: dict[tuple[int, Time], tuple[Expr, CoqExpr]] = {}
+        self._conditions: dict[CoqExpr, tuple[CoqExpr, ...]] = {}
 
-    def node(self, expr: Expr, time: Time = Time.NOW) -> Node:
+    def node(self, expr: Expr, time: Time = Time.NOW) -> CoqExpr:
         if (id(expr), time) not in self._nodes:
             node = self._read(expr, time)
             if name := self._abbreviations.get(id(expr)):
@@ -135,40 +135,40 @@ class Reader:
             self._nodes[id(expr), time] = expr, node
         return self._nodes[id(expr), time][1]
 
-    def number(self, expr: Expr, time: Time = Time.NOW) -> Node:
+    def number(self, expr: Expr, time: Time = Time.NOW) -> CoqExpr:
         node = self.node(expr, time)
-        return Node("Indicator", None, (node,)) if node.is_statement else node
+        return CoqExpr("Indicator", None, (node,)) if node.is_statement else node
 
-    def statement(self, expr: Expr, time: Time = Time.NOW) -> Node:
+    def statement(self, expr: Expr, time: Time = Time.NOW) -> CoqExpr:
         node = self.node(expr, time)
         return node if node.is_statement else compare(node, "!=", number(0))
 
-    def claimed(self, expr: Expr, time: Time = Time.NOW) -> tuple[Node, ...]:
+    def claimed(self, expr: Expr, time: Time = Time.NOW) -> tuple[CoqExpr, ...]:
         """That the formula is defined, and last that it is true."""
         statement = self.statement(expr, time)
         return *self.conditions(statement), statement
 
-    def _read(self, expr: Expr, time: Time) -> Node:
-        def numbers(*operands: Expr) -> tuple[Node, ...]:
+    def _read(self, expr: Expr, time: Time) -> CoqExpr:
+        def numbers(*operands: Expr) -> tuple[CoqExpr, ...]:
             return tuple(self.number(each, time) for each in operands)
 
         match expr:
             case syntax.Num(value):
-                return Node("Num", value)
+                return CoqExpr("Num", value)
             case syntax.Bool(value):
-                return Node("Truth", str(value).lower())
+                return CoqExpr("Truth", str(value).lower())
             case syntax.Name():
                 return self._name(expr, Time.AFTER if expr.primed else time)
             case syntax.Unary("not", operand):
-                return Node("Not", None, (self.statement(operand, time),))
+                return CoqExpr("Not", None, (self.statement(operand, time),))
             case syntax.Unary(sign, operand):
-                return Node("Unary", "ONeg", numbers(operand)) if sign == "-" else self.number(operand, time)
+                return CoqExpr("Unary", "ONeg", numbers(operand)) if sign == "-" else self.number(operand, time)
             case syntax.Binary(op, left, right):
-                return Node("Binary", OPERATORS[op], numbers(left, right))
+                return CoqExpr("Binary", OPERATORS[op], numbers(left, right))
             case syntax.Power(base, syntax.Num(times), True):
-                return Node("Pow", int(times), numbers(base))
+                return CoqExpr("Pow", int(times), numbers(base))
             case syntax.Power(base, exponent):
-                return Node("Binary", "OPower", numbers(base, exponent))
+                return CoqExpr("Binary", "OPower", numbers(base, exponent))
             case syntax.Compare(ops, operands):
                 sides = numbers(*operands)
                 links = map(compare, sides, ops, sides[1:])
@@ -178,51 +178,51 @@ class Reader:
             case syntax.Cond(test, then, otherwise):
                 branches = self.node(then, time), self.node(otherwise, time)
                 if all(each.is_statement and each.kind != "Truth" for each in branches):
-                    return Node("Cases", None, (self.statement(test, time), *branches))
-                return Node("If", None, (self.statement(test, time), *numbers(then, otherwise)))
+                    return CoqExpr("Cases", None, (self.statement(test, time), *branches))
+                return CoqExpr("If", None, (self.statement(test, time), *numbers(then, otherwise)))
             case syntax.Call(function, (only,)):
-                return Node("Unary", BUILT_INS[function], numbers(only))
+                return CoqExpr("Unary", BUILT_INS[function], numbers(only))
             case syntax.Call(function, args):
-                return reduce(lambda left, right: Node("Binary", BUILT_INS[function], (left, right)), numbers(*args))
+                return reduce(lambda left, right: CoqExpr("Binary", BUILT_INS[function], (left, right)), numbers(*args))
             case syntax.Reduce("any" | "all" as op, body):
-                return Node(op.title(), None, (self.statement(body, time),))
+                return CoqExpr(op.title(), None, (self.statement(body, time),))
             case syntax.Reduce(op, body):
-                return Node("Reduce", REDUCTIONS[op], numbers(body))
+                return CoqExpr("Reduce", REDUCTIONS[op], numbers(body))
             case syntax.Project(body):
-                return Node("Projected", None, numbers(body))
+                return CoqExpr("Projected", None, numbers(body))
             case syntax.First(count, test):
-                return Node("First", None, (self.number(count, time), self.statement(test, time)))
+                return CoqExpr("First", None, (self.number(count, time), self.statement(test, time)))
             case syntax.Mean(body) if not self._scope.draws:
                 return self.node(body, time)
             case syntax.Mean(body):
-                return Node("RunMean" if self._over_runs else "RoundMean", None, numbers(body))
+                return CoqExpr("RunMean" if self._over_runs else "RoundMean", None, numbers(body))
             case _:
                 assert_never(expr)
 
-    def _name(self, expr: syntax.Name, time: Time) -> Node:
+    def _name(self, expr: syntax.Name, time: Time) -> CoqExpr:
         name, symbol = expr.name, self._symbols.get(expr.name)
         if symbol and symbol.meaning:
             return replace(self.node(symbol.meaning, time), label=(name, time))
         if symbol and name == "n":
-            return Node("Count")
+            return CoqExpr("Count")
         key: str | None = name
         if name in self._scope.state:
             key = {Time.START: name, Time.NOW: None, Time.AFTER: f"{name}'"}[time]
         if key not in self._computed:
-            return Node("Name", name, is_vector=expr.indexed, label=(name, time))
-        return Node("Computed", key, (self.number(self._computed[key].value),), expr.indexed, (name, time))
+            return CoqExpr("Name", name, is_vector=expr.indexed, label=(name, time))
+        return CoqExpr("Computed", key, (self.number(self._computed[key].value),), expr.indexed, (name, time))
 
-    def conditions(self, node: Node) -> tuple[Node, ...]:
+    def conditions(self, node: CoqExpr) -> tuple[CoqExpr, ...]:
         """All that must hold for it to be defined, as Library/Conditions.v has it."""
         if node not in self._conditions:
             found = () if node.kind == "Computed" else (*self._of_operands(node), *_own_conditions(node))
             self._conditions[node] = tuple(dict.fromkeys(found))
         return self._conditions[node]
 
-    def _of_operands(self, node: Node) -> Iterator[Node]:
+    def _of_operands(self, node: CoqExpr) -> Iterator[CoqExpr]:
         if node.kind in ("Connect", "If", "Cases"):
             test, *guarded = node.parts
-            denied = Node("Not", None, (test,))
+            denied = CoqExpr("Not", None, (test,))
             yield from self.conditions(test)
             for part, guard in zip(guarded, (denied if node.detail == "OOr" else test, denied), strict=False):
                 # A mean reads every outcome, so a condition on the one that was drawn does not protect it.
@@ -233,13 +233,13 @@ class Reader:
         binds = node.kind in ("Reduce", "Projected", "All", "Any", "First")
         for part in node.parts:
             for each in self.conditions(part):
-                yield Node("All", None, (each,)) if binds and each.indexed else each
+                yield CoqExpr("All", None, (each,)) if binds and each.indexed else each
 
 
-def _own_conditions(node: Node) -> Iterable[Node]:
+def _own_conditions(node: CoqExpr) -> Iterable[CoqExpr]:
     """Those that a plain number meets are left out."""
 
-    def literal(operand: Node) -> Fraction | None:
+    def literal(operand: CoqExpr) -> Fraction | None:
         return operand.detail if operand.kind == "Num" and isinstance(operand.detail, Fraction) else None
 
     match node.kind, node.detail:

@@ -14,11 +14,11 @@ from ..language.building import conjunction
 from ..language.syntax import Expr
 from ..language.system import Assign, Claim, Scope, Stage, Symbol
 from ..language.trees import reads
-from .expressions import TRUE, Node, Reader, Time, is_bit, is_whole
-from .timeline import Entry, Reading, timeline
+from .expressions import TRUE, CoqExpr, Time, Translator, is_bit, is_whole
+from .timeline import Aspect, Entry, timeline
 
 
-class Place(Enum):
+class Phase(Enum):
     """Where a case is argued, and so what is known there."""
 
     SETUP = auto()  # Part of the way through the setup.
@@ -30,34 +30,34 @@ class Place(Enum):
     @property
     def time(self) -> Time:
         """The state that its goal is about."""
-        return {Place.SETUP: Time.START, Place.START: Time.START, Place.STEP: Time.AFTER}.get(self, Time.NOW)
+        return {Phase.SETUP: Time.START, Phase.START: Time.START, Phase.STEP: Time.AFTER}.get(self, Time.NOW)
 
 
 @dataclass(frozen=True)
-class Case:
+class FactCase:
     """One goal for the checker. Without a derivation it is evident, or already known."""
 
-    place: Place
-    reading: Reading
-    goal: Node
+    phase: Phase
+    aspect: Aspect
+    goal: CoqExpr
     checked: Checked | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Fact:
+class ShownFact:
     """What it `says` depends on the state that it is read at. If `after` is given, just those entries precede it."""
 
     scope: Scope
-    says: Callable[[Time], tuple[Node, ...]]
-    cases: tuple[Case, ...]
+    says: Callable[[Time], tuple[CoqExpr, ...]]
+    cases: tuple[FactCase, ...]
     claim: Claim | None = None
     after: Sequence[Entry] | None = None
 
     @property
-    def place(self) -> Place:
+    def phase(self) -> Phase:
         """SETUP if it holds once and for all, NOW if between rounds, and ROUND if in each of them."""
-        first = self.cases[0].place
-        return Place.NOW if first is Place.START else first
+        first = self.cases[0].phase
+        return Phase.NOW if first is Phase.START else first
 
     @property
     def over_runs(self) -> bool:
@@ -69,77 +69,77 @@ class ScopeFacts:
 
     def __init__(self, scope: Scope, symbols: Mapping[str, Symbol], theorems: Sequence[Theorem]) -> None:
         self.scope, self.goals = scope, Goals(scope)
-        self.reader, self.run_reader = Reader(scope, symbols), Reader(scope, symbols, over_runs=True)
+        self.reader, self.run_reader = Translator(scope, symbols), Translator(scope, symbols, over_runs=True)
         self.setup = timeline(scope.setup, self.reader, Time.START)
         self.round = timeline(scope.round, self.reader, Time.NOW)
         self._safety = theorems[0].safety
-        self.duties = {**dict(self._duties(self.setup, Place.SETUP)), **dict(self._duties(self.round, Place.ROUND))}
+        self.duties = {**dict(self._duties(self.setup, Phase.SETUP)), **dict(self._duties(self.round, Phase.ROUND))}
         self.of_states = [*self._sorts(symbols), *self._assumed_of_states()]
-        self.of_rounds: list[Fact] = []
+        self.of_rounds: list[ShownFact] = []
         if guarantees := next((each.guarantees for each in theorems if each.guarantees), None):
             self._add_guarantees(*guarantees)
 
-    def _duties(self, entries: Sequence[Entry], place: Place) -> Iterator[tuple[Entry, Fact]]:
-        meaning = (self.goals.start if place is Place.SETUP else self.goals.round).meaning
+    def _duties(self, entries: Sequence[Entry], phase: Phase) -> Iterator[tuple[Entry, ShownFact]]:
+        meaning = (self.goals.start if phase is Phase.SETUP else self.goals.round).meaning
         for position, entry in enumerate(entries):
             if entry.supposed:
                 continue
-            formula = meaning.defined(entry.expr) if entry.reading is Reading.DEFINED else meaning.truth(entry.expr)
+            formula = meaning.defined(entry.expr) if entry.aspect is Aspect.DEFINED else meaning.truth(entry.expr)
             found = (each for each in self._safety if each.goal.action is entry.action and each.goal.formula == formula)
-            case = Case(place, entry.reading, self.reader.statement(entry.expr, place.time), next(found, None))
-            yield entry, Fact(self.scope, partial(_always, entry.says), (case,), after=entries[:position])
+            case = FactCase(phase, entry.aspect, self.reader.statement(entry.expr, phase.time), next(found, None))
+            yield entry, ShownFact(self.scope, partial(_always, entry.says), (case,), after=entries[:position])
 
-    def _sorts(self, symbols: Mapping[str, Symbol]) -> Iterator[Fact]:
+    def _sorts(self, symbols: Mapping[str, Symbol]) -> Iterator[ShownFact]:
         for name in self.scope.state:
             sort = self.goals.state.meaning.values[name].sort
             if sort is not Sort.REAL:
                 says = partial(self._of_sort, symbols[name].reference, is_bit if sort is Sort.BOOLEAN else is_whole)
-                cases = (Case(place, Reading.TRUE, says(place.time)[0]) for place in (Place.START, Place.STEP))
-                yield Fact(self.scope, says, tuple(cases))
+                cases = (FactCase(phase, Aspect.TRUE, says(phase.time)[0]) for phase in (Phase.START, Phase.STEP))
+                yield ShownFact(self.scope, says, tuple(cases))
 
-    def _of_sort(self, name: Expr, test: Callable[[Node], Node], time: Time) -> tuple[Node, ...]:
+    def _of_sort(self, name: Expr, test: Callable[[CoqExpr], CoqExpr], time: Time) -> tuple[CoqExpr, ...]:
         return (test(self.reader.number(name, time)),)
 
-    def _assumed_of_states(self) -> Iterator[Fact]:
-        known = tuple(Case(place, Reading.TRUE, TRUE) for place in (Place.START, Place.STEP))
+    def _assumed_of_states(self) -> Iterator[ShownFact]:
+        known = tuple(FactCase(phase, Aspect.TRUE, TRUE) for phase in (Phase.START, Phase.STEP))
         for entry in self.setup:
             if entry.supposed and reads(entry.expr) & set(self.scope.state):
-                yield Fact(self.scope, partial(self.reader.claimed, entry.expr), known)
+                yield ShownFact(self.scope, partial(self.reader.claimed, entry.expr), known)
 
     def _add_guarantees(self, start: Checked, settled: Checked, step: Checked) -> None:
         scope, reader = self.scope, self.reader
         always, in_round = conjunction(scope.guarantees.always), conjunction(scope.guarantees.settled)
         cases = (
-            Case(place, Reading.TRUE, reader.statement(always, place.time), checked)
-            for place, checked in ((Place.START, start), (Place.STEP, step))
+            FactCase(phase, Aspect.TRUE, reader.statement(always, phase.time), checked)
+            for phase, checked in ((Phase.START, start), (Phase.STEP, step))
         )
-        self.of_states.append(Fact(scope, lambda time: (reader.statement(always, time),), tuple(cases)))
+        self.of_states.append(ShownFact(scope, lambda time: (reader.statement(always, time),), tuple(cases)))
         totals = next(k for k, each in enumerate(scope.round) if isinstance(each, Assign) and each.stage is Stage.TOTAL)
         before = [entry for entry in self.round if any(entry.action is each for each in scope.round[:totals])]
-        shown: list[tuple[Node, Checked | None]] = [(reader.statement(in_round), settled)]
+        shown: list[tuple[CoqExpr, Checked | None]] = [(reader.statement(in_round), settled)]
         if isinstance(scope.move, Assign) and scope.move.boolean:
             shown.append((is_bit(reader.number(scope.move.reference)), None))
         for goal, checked in shown:
-            case = Case(Place.ROUND, Reading.TRUE, goal, checked)
-            self.of_rounds.append(Fact(scope, partial(_always, (goal,)), (case,), after=before))
+            case = FactCase(Phase.ROUND, Aspect.TRUE, goal, checked)
+            self.of_rounds.append(ShownFact(scope, partial(_always, (goal,)), (case,), after=before))
 
-    def of_claim(self, theorem: Theorem) -> Fact:
+    def of_claim(self, theorem: Theorem) -> ShownFact:
         claim = theorem.claim
         assert claim
         says = partial((self.run_reader if claim.over_runs else self.reader).claimed, claim.formula)
-        plain = Place.SETUP if not self.scope.has_game else Place.ROUND if claim.kind == "step" else Place.NOW
-        places = {Purpose.BASE_CASE: Place.START, Purpose.INDUCTION_STEP: Place.STEP}
+        plain = Phase.SETUP if not self.scope.has_game else Phase.ROUND if claim.kind == "step" else Phase.NOW
+        phases = {Purpose.BASE_CASE: Phase.START, Purpose.INDUCTION_STEP: Phase.STEP}
         # A granted claim has no parts, and its one case is never argued.
-        parts = [(places.get(part.goal.purpose, plain) if part else plain, part) for part in theorem.parts or [None]]
-        cases = tuple(Case(place, Reading.HOLDS, says(place.time)[-1], part) for place, part in parts)
-        return Fact(self.scope, says, cases, claim, None if self.scope.has_game else self.setup)
+        parts = [(phases.get(part.goal.purpose, plain) if part else plain, part) for part in theorem.parts or [None]]
+        cases = tuple(FactCase(phase, Aspect.HOLDS, says(phase.time)[-1], part) for phase, part in parts)
+        return ShownFact(self.scope, says, cases, claim, None if self.scope.has_game else self.setup)
 
 
-def _always(says: tuple[Node, ...], _: Time) -> tuple[Node, ...]:
+def _always(says: tuple[CoqExpr, ...], _: Time) -> tuple[CoqExpr, ...]:
     return says
 
 
-class Facts:
+class FileFacts:
     """All that the kernel has proved of one file, by scope and by the name of a claim."""
 
     def __init__(self, symbols: Mapping[str, Symbol], theorems: Mapping[str, Theorem]) -> None:
@@ -150,7 +150,7 @@ class Facts:
         theorems = [each for each in self._theorems.values() if each.claim and each.claim.scope is scope]
         return ScopeFacts(scope, self._symbols, theorems)
 
-    def _of_claim(self, name: str) -> Fact:
+    def _of_claim(self, name: str) -> ShownFact:
         theorem = self._theorems[name]
         assert theorem.claim
         return self.of_scope(theorem.claim.scope).of_claim(theorem)

@@ -13,11 +13,11 @@ from functools import partial
 from ..language.expressions import built_in
 from ..language.system import Scope
 from .data import CannotExport
-from .expressions import TRUE, Node, Time, is_whole
-from .facts import Fact, Place, ScopeFacts
+from .expressions import TRUE, CoqExpr, Time, is_whole
+from .facts import Phase, ScopeFacts, ShownFact
 from .statement import Binders, GameText
 from .timeline import Entry, suppositions
-from .wording import Wording
+from .wording import PlainCoq
 
 Proof = Callable[[], str]
 SIZES = tuple(map(built_in, ("n >= 1", "T >= 1")))
@@ -35,48 +35,48 @@ def conjunct(proof: Proof, position: int, count: int) -> str:
     return text if position == count - 1 else f"(proj1 {text})"
 
 
-class Knowledge:
+class KnownProofs:
     """Statements with their proofs. A proof is written only when it is used, since it may call on another fact."""
 
     def __init__(self, size: str) -> None:
         self.size = size
-        self._proofs: dict[Node, Proof] = {TRUE: lambda: "I"}
+        self._proofs: dict[CoqExpr, Proof] = {TRUE: lambda: "I"}
 
-    def copy(self) -> Knowledge:
-        other = Knowledge(self.size)
+    def copy(self) -> KnownProofs:
+        other = KnownProofs(self.size)
         other._proofs = dict(self._proofs)
         return other
 
-    def __contains__(self, statement: Node) -> bool:
+    def __contains__(self, statement: CoqExpr) -> bool:
         return statement in self._proofs or (
             statement.detail == "OAnd" and all(map(self.__contains__, statement.parts))
         )
 
-    def learn(self, says: Sequence[Node], proof: Proof) -> None:
+    def learn(self, says: Sequence[CoqExpr], proof: Proof) -> None:
         """`proof` is of all of these, for every i."""
         at_i = (lambda: f"({proof()} i Hi)") if any(each.indexed for each in says) else proof
         for position, each in enumerate(says):
             self._learn_at_i(each, partial(conjunct, at_i, position, len(says)))
 
-    def learn_each(self, statements: Sequence[Node], proof: Proof) -> None:
+    def learn_each(self, statements: Sequence[CoqExpr], proof: Proof) -> None:
         """`proof` is of a conjunction, each of whose parts is for every i by itself."""
         for position, each in enumerate(statements):
             self.learn([each], partial(conjunct, proof, position, len(statements)))
 
-    def _learn_at_i(self, statement: Node, proof: Proof) -> None:
+    def _learn_at_i(self, statement: CoqExpr, proof: Proof) -> None:
         self._proofs.setdefault(statement, proof)
         if statement.detail == "OAnd":
             for position, part in enumerate(statement.parts):
                 self._learn_at_i(part, partial(conjunct, proof, position, 2))
 
-    def at_i(self, statement: Node) -> str:
+    def at_i(self, statement: CoqExpr) -> str:
         if statement in self._proofs:
             return self._proofs[statement]()
         if statement.detail != "OAnd":
             raise CannotExport("it needs an assumption or a condition that the statement does not have at that point")
         return conjoined(list(map(self.at_i, statement.parts)))
 
-    def whole(self, statement: Node) -> str:
+    def whole(self, statement: CoqExpr) -> str:
         return self.for_every_i(self.at_i(statement)) if statement.indexed else self.at_i(statement)
 
     def for_every_i(self, proof: str) -> str:
@@ -87,8 +87,8 @@ class Knowledge:
 class Cited:
     """A claim as a script takes it: it `says` this if the premises hold."""
 
-    premises: tuple[Node, ...]
-    says: tuple[Node, ...]
+    premises: tuple[CoqExpr, ...]
+    says: tuple[CoqExpr, ...]
     proof: str
 
 
@@ -96,27 +96,32 @@ class Hypotheses:
     """What is known in one case of a fact. `use` names another fact at a number of rounds, and notes the need."""
 
     def __init__(
-        self, fact: Fact, place: Place, facts: ScopeFacts, game: GameText | None, use: Callable[[Fact, str], str]
+        self,
+        fact: ShownFact,
+        phase: Phase,
+        facts: ScopeFacts,
+        game: GameText | None,
+        use: Callable[[ShownFact, str], str],
     ) -> None:
-        self._fact, self._place, self._facts, self._game, self._use = fact, place, facts, game, use
+        self._fact, self._phase, self._facts, self._game, self._use = fact, phase, facts, game, use
         self.variables = "c" if game else " ".join(variables(fact.scope))
         self.wording = wording(game, fact.scope)
-        self.known = Knowledge(self.wording.size)
+        self.known = KnownProofs(self.wording.size)
         if game:
             self.known.learn([facts.reader.statement(SIZES[0])], lambda: "(size_at_least_one (proj1 Sizes))")
             horizon = facts.reader.statement(SIZES[1])
             self.known.learn([horizon], lambda: "(size_at_least_one (horizon_of' c Sizes))")
             self.known.learn([is_whole(horizon.parts[0])], lambda: f"(size_is_whole (horizon {self.game}))")
-        if place is Place.SETUP:
+        if phase is Phase.SETUP:
             self._learn_entries(fact.after or ())
             return
         assert game
         self.known.learn_each(game.assumed(fact.scope), lambda: "(proj2 Assumed)")
         self._learn_facts(facts.duties[each] for each in facts.setup if not each.supposed)
-        if place is not Place.START:
+        if phase is not Phase.START:
             self.known.learn([facts.reader.statement(TIME_RANGE)], lambda: "(time_range (clock' c) Reached)")
             self._learn_facts(facts.of_states)
-        if place in (Place.ROUND, Place.STEP):
+        if phase in (Phase.ROUND, Phase.STEP):
             self.known.learn([facts.reader.statement(TIME_LEFT)], lambda: "(time_left (clock' c) Reached Left)")
             if fact.after is None:
                 self.known.learn_each(game.allowed(fact.scope), lambda: self._allowed)
@@ -145,12 +150,12 @@ class Hypotheses:
             self.known.learn([supposed], partial(str, f"Given{position}"))
         self._learn_facts(self._facts.duties[each] for each in entries if not each.supposed)
 
-    def _learn_facts(self, facts: Iterable[Fact]) -> None:
+    def _learn_facts(self, facts: Iterable[ShownFact]) -> None:
         for fact in facts:
-            time = Time.START if fact.place is Place.SETUP else Time.NOW
+            time = Time.START if fact.phase is Phase.SETUP else Time.NOW
             self.known.learn(fact.says(time), partial(self._applied, fact, time, self.known))
 
-    def cite(self, fact: Fact, time: Time, theirs: ScopeFacts) -> Cited:
+    def cite(self, fact: ShownFact, time: Time, theirs: ScopeFacts) -> Cited:
         """A claim about runs. What its scope assumes beyond ours becomes its premises."""
         premises = tuple(each for each in suppositions(theirs.setup) if each not in self.known)
         known, binders = self.known.copy(), ""
@@ -161,16 +166,16 @@ class Hypotheses:
         at_i = f"{proof} i Hi" if any(each.indexed for each in says) else proof
         return Cited(premises, says, known.for_every_i(binders + at_i))
 
-    def _applied(self, fact: Fact, time: Time, known: Knowledge) -> str:
+    def _applied(self, fact: ShownFact, time: Time, known: KnownProofs) -> str:
         given = [known.whole(each) for each in suppositions(fact.after or ())]
-        if fact.place is Place.SETUP:
+        if fact.phase is Phase.SETUP:
             sizes = ["Sizes"] if self._game else []
             return f"({' '.join([self._use(fact, ''), self.variables, *sizes, *given])})"
         name = self._use(fact, ROUNDS[time])
         assumed, wider = self._in_scope(fact.scope, known)
         if fact.over_runs:
             keeps = f"(keeps_under {wider} Keeps)" if wider else "Keeps"
-            if time is Time.NOW and self._place is Place.STEP:
+            if time is Time.NOW and self._phase is Phase.STEP:
                 return f"(mean_before (afresh' c) {name} {assumed} {keeps} Outcome)"
             outcome = "(outcome_next (afresh' c) Outcome)" if time is Time.AFTER else "Outcome"
             return f"({name} plan _ {assumed} {keeps} {outcome})"
@@ -183,12 +188,12 @@ class Hypotheses:
         }[time]
         if wider and time is not Time.START:
             reached = f"(reachable_under {wider} {reached})"
-        if fact.place is Place.NOW:
+        if fact.phase is Phase.NOW:
             return f"({name} _ {assumed} {reached})"
         legal = given if fact.after is not None else [f"({wider} s r Legal)" if wider else "Legal"]
         return f"({' '.join([name, 's r', assumed, reached, 'Left', *legal])})"
 
-    def _in_scope(self, scope: Scope, known: Knowledge) -> tuple[str, str]:
+    def _in_scope(self, scope: Scope, known: KnownProofs) -> tuple[str, str]:
         """That our run meets a scope's assumptions, and that it allows our rounds, unless they are the same."""
         assert self._game
         ours = self._facts.scope
@@ -198,7 +203,7 @@ class Hypotheses:
         names = [self._game.of_scope("allowed", each) for each in (ours, scope)]
         if names[0] == names[1]:
             return assumed, ""
-        inner = Knowledge(known.size)
+        inner = KnownProofs(known.size)
         inner.learn_each(self._game.allowed(ours), lambda: "Ours")
         proof = conjoined(list(map(inner.whole, self._game.allowed(scope))))
         return assumed, f"(fun s r (Ours : Statement.{names[0]} c s r) => ({proof} : Statement.{names[1]} c s r))"
@@ -208,9 +213,9 @@ def variables(lemma: Scope) -> list[str]:
     return [f"v'{position}" for position in range(len(lemma.parameters))]
 
 
-def wording(game: GameText | None, scope: Scope) -> Wording:
+def wording(game: GameText | None, scope: Scope) -> PlainCoq:
     """For the proofs, which stand outside the statement's module."""
     if game:
         return game.wording("Statement.", Binders())
     names = dict(zip((each.name for each in scope.parameters), variables(scope), strict=True))
-    return Wording(lambda node: names[str(node.detail)], "1")
+    return PlainCoq(lambda node: names[str(node.detail)], "1")

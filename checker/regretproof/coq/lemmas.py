@@ -11,14 +11,14 @@ from ..kernel.goals import Purpose
 from ..language.system import Scope, Symbol
 from .data import Sentences, listed
 from .expressions import Time
-from .facts import Case, Fact, Facts, Place
+from .facts import FactCase, FileFacts, Phase, ShownFact
 from .hypotheses import ROUNDS, Hypotheses, variables, wording
-from .scripts import Script, computed_in_a_round
-from .statement import GameText, Statement
+from .scripts import ScriptWriter, computed_in_a_round
+from .statement import GameText, StatementModule
 from .timeline import suppositions
 
 # A fact, and the number of rounds at which it is needed.
-Need = tuple[Fact, str]
+Need = tuple[ShownFact, str]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Lemma:
 class Lemmas:
     """Writes the lemmas of one file as they are asked for."""
 
-    def __init__(self, statement: Statement, facts: Facts, sentences: Sentences) -> None:
+    def __init__(self, statement: StatementModule, facts: FileFacts, sentences: Sentences) -> None:
         self._statement, self._facts, self._sentences = statement, facts, sentences
         self.name, self.of = cache(self._declare), cache(self._of)
         self._is_prepared = False
@@ -47,16 +47,16 @@ class Lemmas:
             self._sentences.lines += _about_the_game(game, scope)
         return game
 
-    def _declare(self, fact: Fact) -> str:
+    def _declare(self, fact: ShownFact) -> str:
         """Define what the fact says. One that depends on the number of rounds takes c and k."""
         game, name = self._game(fact.scope), self._sentences.fresh("fact")
         words = wording(game, fact.scope)
-        says = words.claim(fact.says(Time.START if fact.place is Place.SETUP else Time.NOW))
+        says = words.claim(fact.says(Time.START if fact.phase is Phase.SETUP else Time.NOW))
         given = words.premises(suppositions(fact.after or ()))
         if not game:
             binders = "".join(f"forall {each} : R, " for each in variables(fact.scope))
             text = f":= {binders}{given}{says}"
-        elif fact.place is Place.SETUP:
+        elif fact.phase is Phase.SETUP:
             text = f":= forall c, Statement.{game.word('sizes')} c -> {given}{says}"
         else:
             algorithm = f"(Statement.{game.word('algorithm')} c)"
@@ -65,7 +65,7 @@ class Lemmas:
             )
             if fact.over_runs:
                 text = f"c := on_average {algorithm} {assumed} {allowed} (fun s E => {says})"
-            elif fact.place is Place.NOW:
+            elif fact.phase is Phase.NOW:
                 text = f"c := between_rounds {algorithm} {assumed} {legal} (fun s => {says})"
             else:
                 reached = f"{assumed} -> reachable {algorithm} {legal} k s -> (k < horizon {algorithm})%nat"
@@ -84,22 +84,22 @@ class Lemmas:
             "fact", {ROUNDS[Time.AFTER]: "Next", ROUNDS[Time.START]: "First"}.get(rounds, "Now")
         )
 
-    def _of(self, fact: Fact) -> tuple[Lemma, ...]:
+    def _of(self, fact: ShownFact) -> tuple[Lemma, ...]:
         return () if fact.claim and fact.claim.granted else tuple(self._write(fact, case) for case in fact.cases)
 
-    def _write(self, fact: Fact, case: Case) -> Lemma:
+    def _write(self, fact: ShownFact, case: FactCase) -> Lemma:
         needs: dict[Need, None] = {}
 
-        def use(other: Fact, rounds: str) -> str:
+        def use(other: ShownFact, rounds: str) -> str:
             needs[other, rounds] = None
             return self.hypothesis((other, rounds))
 
         game = self._game(fact.scope)
-        hypotheses = Hypotheses(fact, case.place, self._facts.of_scope(fact.scope), game, use)
+        hypotheses = Hypotheses(fact, case.phase, self._facts.of_scope(fact.scope), game, use)
         valuation, names = _valuation(game, fact.scope, case)
-        script = Script(fact, case, self._facts, hypotheses, self._sentences, names, use)
+        script = ScriptWriter(fact, case, self._facts, hypotheses, self._sentences, names, use)
         name = self._sentences.fresh("case")
-        rounds = "" if case.place is Place.SETUP else ROUNDS[case.place.time]
+        rounds = "" if case.phase is Phase.SETUP else ROUNDS[case.phase.time]
         binders = ["c (k : nat)"] if rounds else []
         binders += (f"({self.hypothesis(need)} : {self.type_of(need)})" for need in needs)
         number = name.removeprefix("case")
@@ -149,15 +149,15 @@ def _inputs(game: GameText) -> list[Symbol]:
     return sorted(game.inputs, key=lambda each: drawn(each.name).atoms[0].rank)
 
 
-def _valuation(game: GameText | None, scope: Scope, case: Case) -> tuple[str, list[str]]:
+def _valuation(game: GameText | None, scope: Scope, case: FactCase) -> tuple[str, list[str]]:
     """Its text, and the name of each of its values."""
     if not game:
         values = listed(f"fun _ => {each}" for each in variables(scope))
         return f"({values} : valuation)", [each.name for each in scope.parameters]
     names = ["T", *(each.name for each in (*game.parameters, *game.state))]
-    if case.place.time is Time.START:
+    if case.phase.time is Time.START:
         return f"(now' c (Statement.{game.word('start')} c))", names
-    if case.place is Place.NOW:
+    if case.phase is Phase.NOW:
         return "(now' c s)", names
     names += (each.name for each in _inputs(game))
     if case.checked and case.checked.goal.purpose is Purpose.GUARANTEE:
@@ -165,7 +165,7 @@ def _valuation(game: GameText | None, scope: Scope, case: Case) -> tuple[str, li
     return "(during' c s r)", names
 
 
-def _opening(fact: Fact, case: Case, hypotheses: Hypotheses) -> list[str]:
+def _opening(fact: ShownFact, case: FactCase, hypotheses: Hypotheses) -> list[str]:
     """Name the hypotheses as `hypotheses` expects them."""
     given = " ".join(f"Given{position}" for position, _ in enumerate(suppositions(fact.after or ())))
     index = "pose (i := 0%nat)."
@@ -173,19 +173,19 @@ def _opening(fact: Fact, case: Case, hypotheses: Hypotheses) -> list[str]:
         return [f"red. intros {hypotheses.variables} {given}. {index} pose proof (le_n 1 : (i < 1)%nat) as Hi."]
     if fact.over_runs:
         opening = {
-            Place.START: "apply mean_by_start. intros plan Assumed Keeps Outcome.",
-            Place.NOW: "intros plan s Assumed Keeps Outcome.",
-            Place.STEP: "apply (mean_by_round (afresh' c)). intros plan x Assumed Keeps Outcome.",
-        }[case.place]
+            Phase.START: "apply mean_by_start. intros plan Assumed Keeps Outcome.",
+            Phase.NOW: "intros plan s Assumed Keeps Outcome.",
+            Phase.STEP: "apply (mean_by_round (afresh' c)). intros plan x Assumed Keeps Outcome.",
+        }[case.phase]
     else:
         opening = {
-            Place.SETUP: f"intros c Sizes {given}.",
-            Place.START: "apply by_start. intros Assumed.",
-            Place.NOW: "intros s Assumed Reached.",
-            Place.ROUND: f"intros s r Assumed Reached Left {'Legal' if fact.after is None else given}.",
-            Place.STEP: "apply by_round. intros s r Assumed Reached Left Legal.",
-        }[case.place]
-    sizes = "" if case.place is Place.SETUP else f"pose proof {hypotheses.sizes} as Sizes. "
+            Phase.SETUP: f"intros c Sizes {given}.",
+            Phase.START: "apply by_start. intros Assumed.",
+            Phase.NOW: "intros s Assumed Reached.",
+            Phase.ROUND: f"intros s r Assumed Reached Left {'Legal' if fact.after is None else given}.",
+            Phase.STEP: "apply by_round. intros s r Assumed Reached Left Legal.",
+        }[case.phase]
+    sizes = "" if case.phase is Phase.SETUP else f"pose proof {hypotheses.sizes} as Sizes. "
     return [opening, f"{sizes}{index} pose proof (proj1 Sizes : (i < {hypotheses.wording.size})%nat) as Hi."]
 
 
@@ -200,14 +200,14 @@ class _Cases:
     this: str
 
 
-def _cases(fact: Fact, case: Case) -> _Cases:
+def _cases(fact: ShownFact, case: FactCase) -> _Cases:
     reached = "outcome_reachable (afresh' c)"
     if not fact.over_runs:
         legal = "let Legal := any_outcome (afresh' c) (proj2 Legal) Outcome in"
         return _Cases("draws_of_a_round (afresh' c) s r", "r", "", legal, "r (proj1 Legal)")
-    if case.place is Place.START:
+    if case.phase is Phase.START:
         return _Cases("runs_so_far (afresh' c) plan 0", "_", "", "", "_ Outcome")
-    if case.place is Place.NOW:
+    if case.phase is Phase.NOW:
         known = f"let Reached := {reached} Keeps Outcome in"
         return _Cases("runs_so_far (afresh' c) plan k", "s", "", known, "s Outcome")
     known = (
@@ -219,11 +219,11 @@ def _cases(fact: Fact, case: Case) -> _Cases:
 
 
 def _conclusion(
-    fact: Fact, case: Case, script: Script, number: str, valuation: str, game: GameText | None
+    fact: ShownFact, case: FactCase, script: ScriptWriter, number: str, valuation: str, game: GameText | None
 ) -> list[str]:
     """Apply the checker's theorem: first to the proofs of what the script takes as known, and then to what it shows."""
     sizes = "(proj1 Sizes) (projects' c Sizes)" if game else "(le_n 1) (identity_is_projection 1)"
-    at_i = "" if any(each.indexed for each in fact.says(case.place.time)) else " i Hi"
+    at_i = "" if any(each.indexed for each in fact.says(case.phase.time)) else " i Hi"
     if not script.has_means or not game:
         return [
             f"pose (w := plain_world {sizes}). pose (round := no_draws).",
@@ -235,7 +235,7 @@ def _conclusion(
     see = f"(fun {cases.outcome} => {cases.named} {valuation})"
     theorem, timed = f"over_draws script{number} w Cases {see} _ eq_refl", []
     if fact.over_runs:
-        is_start = case.place is Place.START
+        is_start = case.phase is Phase.START
         time = "0" if is_start else f"{cases.named} Statement.{game.names['t']} s"
         theorem = (
             f"over_runs script{number} w Cases {see} _ (shared' c) (fun {cases.outcome} => {time}) "
@@ -244,7 +244,7 @@ def _conclusion(
         same_time = "eq_refl" if is_start else f"{cases.named} {cases.known} time_is (clock' c) Reached"
         timed = ["- by_computation.", f"- exact (fun {cases.outcome} Outcome => {same_time})."]
     # At the start there is one outcome, whose proof is already at hand.
-    outcome = "_" if case.place is Place.START else "Outcome"
+    outcome = "_" if case.phase is Phase.START else "Outcome"
     return [
         f"pose proof ({cases.stationary}) as Cases.",
         f"pose (w := world_of {sizes} Cases {see}). pose (round := redraw w (draws script{number})).",

@@ -15,10 +15,10 @@ from ..kernel.terms import Sort
 from ..language.syntax import Expr
 from ..language.system import Action, Assign, Assume, Choose, Scope, Stage
 from .data import CannotExport, Data, Sentences, listed
-from .expressions import Node, Time, compare, connect, is_bit, is_whole, number
-from .facts import Case, Fact, Facts, Place
+from .expressions import CoqExpr, Time, compare, connect, is_bit, is_whole, number
+from .facts import FactCase, FileFacts, Phase, ShownFact
 from .hypotheses import SIZES, TIME_LEFT, TIME_RANGE, Hypotheses, conjoined
-from .timeline import Entry, Reading, parts, suppositions
+from .timeline import Aspect, Entry, parts, suppositions
 
 
 def computed_in_a_round(scope: Scope) -> list[Assign]:
@@ -26,37 +26,37 @@ def computed_in_a_round(scope: Scope) -> list[Assign]:
     return [each for each in scope.round if isinstance(each, Assign) and each.stage not in (Stage.TOTAL, Stage.UPDATE)]
 
 
-class Script:
+class ScriptWriter:
     """`names` are those of its valuation. Its `proofs` may speak of the world `w`, its `round` and a valuation `v`."""
 
     def __init__(
         self,
-        fact: Fact,
-        case: Case,
-        facts: Facts,
+        fact: ShownFact,
+        case: FactCase,
+        facts: FileFacts,
         hypotheses: Hypotheses,
         sentences: Sentences,
         names: Sequence[str],
-        use: Callable[[Fact, str], str],
+        use: Callable[[ShownFact, str], str],
     ) -> None:
         self._fact, self._case, self._facts, self._hypotheses, self._use = fact, case, facts, hypotheses, use
         self._scope_facts, self._known = facts.of_scope(fact.scope), hypotheses.known
         self._reader = self._scope_facts.reader
         self._opaque = {each.name for each in computed_in_a_round(fact.scope)} & set(names)
         self._data = Data(sentences, names, self._opaque)
-        self._positions: dict[tuple[tuple[Node, ...], tuple[Node, ...]], int] = {}
+        self._positions: dict[tuple[tuple[CoqExpr, ...], tuple[CoqExpr, ...]], int] = {}
         self._stated: list[str] = []
         self._proofs: list[str] = []
         self._bindings: list[str] = []
-        self._bound: set[Node] = set()
-        self._wanted = fact.says(case.place.time)
-        self._rely_on(case.goal, with_conditions=case.reading is Reading.TRUE)
-        own = {case.goal, *(() if case.reading is Reading.TRUE else self._reader.conditions(case.goal))}
+        self._bound: set[CoqExpr] = set()
+        self._wanted = fact.says(case.phase.time)
+        self._rely_on(case.goal, with_conditions=case.aspect is Aspect.TRUE)
+        own = {case.goal, *(() if case.aspect is Aspect.TRUE else self._reader.conditions(case.goal))}
         self._take(*(each for each in self._wanted if each not in own))
         self._lines = self._derivation(case.checked.derivation if case.checked else ())
         said = (case.goal, *(each for _, says in self._positions for each in says))
         self.has_means = fact.over_runs or any("RoundMean" in each.kinds for each in said)
-        in_round = case.place in (Place.ROUND, Place.STEP)
+        in_round = case.phase in (Phase.ROUND, Phase.STEP)
         self._draws = list(self._drawn()) if self.has_means and in_round else []
         if self.has_means and self._data.expansions:
             raise CannotExport("it uses Taylor's theorem and a mean in one goal")
@@ -74,11 +74,11 @@ class Script:
             listed(self._stated),
             f"{listed(self._bindings)} {listed(data.expansions)}",
             self._lines,
-            f"{case.reading} {data.node(case.goal)} {listed(map(data.node, self._wanted))}",
+            f"{case.aspect} {data.node(case.goal)} {listed(map(data.node, self._wanted))}",
         )
         return "Script " + "\n  ".join(fields)
 
-    def _state(self, premises: tuple[Node, ...], says: tuple[Node, ...], proof: Callable[[], str]) -> int:
+    def _state(self, premises: tuple[CoqExpr, ...], says: tuple[CoqExpr, ...], proof: Callable[[], str]) -> int:
         """The position of a fact among those of the script."""
         if (premises, says) not in self._positions:
             node = self._data.node
@@ -90,14 +90,14 @@ class Script:
                 self._rely_on(each, with_conditions=False)
         return self._positions[premises, says]
 
-    def _take(self, *statements: Node) -> None:
+    def _take(self, *statements: CoqExpr) -> None:
         for each in statements:
             self._state((), (each,), partial(self._everywhere, each))
 
-    def _everywhere(self, statement: Node) -> str:
+    def _everywhere(self, statement: CoqExpr) -> str:
         return self._known.for_every_i(self._known.at_i(statement))
 
-    def _rely_on(self, node: Node, *, with_conditions: bool = True) -> None:
+    def _rely_on(self, node: CoqExpr, *, with_conditions: bool = True) -> None:
         """Give each name in it the normal form that the kernel gave it. Some forms are right only where defined."""
         for name in node.names:
             if name not in self._bound:
@@ -106,7 +106,7 @@ class Script:
         if with_conditions:
             self._take(*(each for each in self._reader.conditions(node) if each in self._known))
 
-    def _binding(self, name: Node) -> Iterator[str]:
+    def _binding(self, name: CoqExpr) -> Iterator[str]:
         if name.kind == "Computed" and name.detail not in self._opaque:
             self._rely_on(name.parts[0])
             yield f"Alias {self._data.node(name)}"
@@ -118,7 +118,7 @@ class Script:
             if name.kind == "Computed" and bits in self._known:
                 yield f"AsBit {self._data.node(name)} {self._reason(bits)}"
 
-    def _as_an_unknown(self, name: Node) -> Iterator[str]:
+    def _as_an_unknown(self, name: CoqExpr) -> Iterator[str]:
         key, text = str(name.detail), self._data.node(name)
         entries = [*self._scope_facts.setup, *self._scope_facts.round]
         value = self._meaning.values[key]
@@ -134,15 +134,15 @@ class Script:
             why = self._reason(plain) if plain in self._known else self._data.node(self._defining(key, entries))
             yield f"Narrow {text} {value.sort.name.title()} {why}"
 
-    def _defining(self, key: str, entries: Sequence[Entry]) -> Node:
+    def _defining(self, key: str, entries: Sequence[Entry]) -> CoqExpr:
         """What is supposed of a name first: its value, or else its domain."""
         for entry in entries:
-            if entry.reading is Reading.TRUE and _subject(entry.action) == key:
+            if entry.aspect is Aspect.TRUE and _subject(entry.action) == key:
                 self._reason(entry.says[0])
                 return entry.says[0]
         raise CannotExport("it takes a value for a whole number without a reason that Coq can read")
 
-    def _reason(self, statement: Node) -> str:
+    def _reason(self, statement: CoqExpr) -> str:
         self._take(statement)
         self._rely_on(statement)
         return self._data.node(statement)
@@ -152,7 +152,9 @@ class Script:
             assert draw.chance
             chance = self._reader.number(draw.chance)
             if draw.is_vector:
-                self._take(compare(chance, ">=", number(0)), compare(Node("Reduce", "OSum", (chance,)), ">", number(0)))
+                self._take(
+                    compare(chance, ">=", number(0)), compare(CoqExpr("Reduce", "OSum", (chance,)), ">", number(0))
+                )
             else:
                 self._take(connect(compare(number(0), "<=", chance), "and", compare(chance, "<=", number(1))))
             self._rely_on(chance)
@@ -160,39 +162,39 @@ class Script:
 
     @cached_property
     def _meaning(self) -> Meaning:
-        checked, place = self._case.checked, self._case.place
+        checked, phase = self._case.checked, self._case.phase
         is_guarantee = checked and checked.goal.purpose is Purpose.GUARANTEE
         goals = Goals(checked.goal.scope) if checked and is_guarantee else self._scope_facts.goals
-        run = goals.start if place.time is Time.START else goals.state if place is Place.NOW else goals.round
+        run = goals.start if phase.time is Time.START else goals.state if phase is Phase.NOW else goals.round
         return run.meaning
 
     @cached_property
-    def _givens(self) -> dict[Formula, tuple[Reading, Expr]]:
+    def _givens(self) -> dict[Formula, tuple[Aspect, Expr]]:
         """The first source of each formula that a goal may be given."""
-        scope, place, meaning = self._fact.scope, self._case.place, self._meaning
+        scope, phase, meaning = self._fact.scope, self._case.phase, self._meaning
         true = list(SIZES) if scope.has_game else []
         actions = list(scope.setup)
-        if place.time is not Time.START:
+        if phase.time is not Time.START:
             true += (TIME_RANGE, *scope.guarantees.always)
-        if place in (Place.ROUND, Place.STEP):
+        if phase in (Phase.ROUND, Phase.STEP):
             true.append(TIME_LEFT)
             actions += scope.round
-        sources = [(Reading.TRUE, each) for each in true]
-        sources += ((reading, expr) for action in actions for expr, reading, _ in parts(action))
-        if place in (Place.ROUND, Place.STEP):
-            sources += ((Reading.TRUE, each) for each in scope.guarantees.settled)
-        found: dict[Formula, tuple[Reading, Expr]] = {}
-        for reading, expr in sources:
-            formula = meaning.defined(expr) if reading is Reading.DEFINED else meaning.truth(expr)
-            if self._is_at_hand(reading, self._read(expr)):
-                found.setdefault(formula, (reading, expr))
+        sources = [(Aspect.TRUE, each) for each in true]
+        sources += ((aspect, expr) for action in actions for expr, aspect, _ in parts(action))
+        if phase in (Phase.ROUND, Phase.STEP):
+            sources += ((Aspect.TRUE, each) for each in scope.guarantees.settled)
+        found: dict[Formula, tuple[Aspect, Expr]] = {}
+        for aspect, expr in sources:
+            formula = meaning.defined(expr) if aspect is Aspect.DEFINED else meaning.truth(expr)
+            if self._is_at_hand(aspect, self._read(expr)):
+                found.setdefault(formula, (aspect, expr))
         return found
 
-    def _read(self, given: Expr) -> Node:
-        return self._reader.statement(given, Time.START if self._case.place.time is Time.START else Time.NOW)
+    def _read(self, given: Expr) -> CoqExpr:
+        return self._reader.statement(given, Time.START if self._case.phase.time is Time.START else Time.NOW)
 
-    def _is_at_hand(self, reading: Reading, statement: Node) -> bool:
-        needed = self._reader.conditions(statement) if reading is Reading.DEFINED else (statement,)
+    def _is_at_hand(self, aspect: Aspect, statement: CoqExpr) -> bool:
+        needed = self._reader.conditions(statement) if aspect is Aspect.DEFINED else (statement,)
         return all(each in self._known for each in needed)
 
     def _derivation(self, lines: Sequence[Line]) -> str:
@@ -223,7 +225,7 @@ class Script:
             case "lemma":
                 return f"(Cited {self._lemma(use)})"
         fact = self._facts.of_claim(str(use.name))
-        time = Time.AFTER if use.source == View.AFTER else Time.START if self._case.place is Place.START else Time.NOW
+        time = Time.AFTER if use.source == View.AFTER else Time.START if self._case.phase is Phase.START else Time.NOW
         cited = self._hypotheses.cite(fact, time, self._facts.of_scope(fact.scope))
         return f"(Cited {self._state(cited.premises, cited.says, lambda: cited.proof)})"
 
@@ -232,18 +234,18 @@ class Script:
         formula = self._case.checked.goal.givens[position].formula
         if formula not in self._givens:
             raise CannotExport("it uses something about the run that the statement does not give")
-        reading, expr = self._givens[formula]
+        aspect, expr = self._givens[formula]
         statement = self._read(expr)
-        if reading is Reading.TRUE:
-            return f"(Known {reading} {self._reason(statement)})"
+        if aspect is Aspect.TRUE:
+            return f"(Known {aspect} {self._reason(statement)})"
         self._take(*self._reader.conditions(statement))
-        return f"(Known {reading} {self._data.node(statement)})"
+        return f"(Known {aspect} {self._data.node(statement)})"
 
     def _lemma(self, use: Use) -> int:
         fact, data = self._facts.of_claim(str(use.name)), self._data
         assert fact.claim
         data.terms += (each for each in dict.fromkeys(use.terms) if each not in data.terms)
-        terms = [Node("Term", data.terms.index(each)) for each in use.terms]
+        terms = [CoqExpr("Term", data.terms.index(each)) for each in use.terms]
         premises = tuple(_with_terms(each, fact.scope, terms) for each in suppositions(fact.after or ()))
         values = (f"(value w round {data.node(each)} v i)" for each in terms)
         proof = self._known.for_every_i(" ".join([self._use(fact, ""), *values]))
@@ -251,7 +253,7 @@ class Script:
         return self._state(premises, says, lambda: proof)
 
 
-def _with_terms(node: Node, lemma: Scope, terms: Sequence[Node]) -> Node:
+def _with_terms(node: CoqExpr, lemma: Scope, terms: Sequence[CoqExpr]) -> CoqExpr:
     if node.kind == "Name":
         return terms[[each.name for each in lemma.parameters].index(str(node.detail))]
     return replace(node, parts=tuple(_with_terms(part, lemma, terms) for part in node.parts))

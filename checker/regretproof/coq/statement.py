@@ -19,9 +19,9 @@ from ..language.names import FIXED_KINDS, STATE_KINDS
 from ..language.syntax import ZERO, Binary, Expr, Num
 from ..language.system import Assume, Choose, Claim, Scope, Symbol, System
 from ..language.tokens import Source
-from .expressions import TRUE, Node, Reader, Time
+from .expressions import TRUE, CoqExpr, Time, Translator
 from .timeline import Entry, suppositions, timeline
-from .wording import Identifiers, Wording, sentence
+from .wording import Identifiers, PlainCoq, sentence
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class GameText:
         assert system.scope
         self.symbols, self._scope, self._algorithm = system.symbols, system.scope, algorithm
         self._identifiers = identifiers
-        self.reader = Reader(system.scope, system.symbols)
-        self.run_reader = Reader(system.scope, system.symbols, over_runs=True)
+        self.reader = Translator(system.scope, system.symbols)
+        self.run_reader = Translator(system.scope, system.symbols, over_runs=True)
         self.names = {name: identifiers.fresh(name) for name in system.symbols}
         # Coq gives no implicit type to a name that ends in `_`.
         self.binders = Binders(*(identifiers.fresh(each, each[-1]) for each in astuple(Binders())))
@@ -59,13 +59,13 @@ class GameText:
         self._define_states(Time.START)
         self._define_states(Time.AFTER)
 
-    def wording(self, prefix: str, at: Binders) -> Wording:
+    def wording(self, prefix: str, at: Binders) -> PlainCoq:
         """`prefix` leads to this module from where the text will stand."""
         size, project = f"{prefix}{self.names['n']} {at.c}", f"{prefix}project {at.c}"
         round_mean = f"{prefix}{self.word('mean')} {at.c} {at.s} {at.r}"
-        return Wording(partial(self._named, prefix, at), size, project, (round_mean, at.r), (at.mean, at.s))
+        return PlainCoq(partial(self._named, prefix, at), size, project, (round_mean, at.r), (at.mean, at.s))
 
-    def _named(self, prefix: str, at: Binders, node: Node) -> str:
+    def _named(self, prefix: str, at: Binders, node: CoqExpr) -> str:
         assert node.label
         name, time = node.label
         symbol = self.symbols[name]
@@ -124,7 +124,7 @@ class GameText:
     def _add(self, key: str, head: str, *body: str) -> None:
         self._definitions[key] = sentence(f"Definition {head} :=", *body[:-1], f"{body[-1]}.")
 
-    def assumed(self, scope: Scope) -> list[Node]:
+    def assumed(self, scope: Scope) -> list[CoqExpr]:
         """What is assumed before the first round, besides the sizes."""
         algorithm = self._algorithm
         settings = {each.name: each.value for each in scope.conditions if each.keyword == "with"}
@@ -140,7 +140,7 @@ class GameText:
         nodes = [self.reader.statement(each, Time.START) for each in formulas]
         return [each for each in nodes if each != TRUE] + suppositions(timeline(unwritten, self.reader, Time.START))
 
-    def allowed(self, scope: Scope) -> list[Node]:
+    def allowed(self, scope: Scope) -> list[CoqExpr]:
         """What is assumed of every round."""
         algorithm, game = self._algorithm, self._algorithm.game
         assumptions = [each for each in scope.round if isinstance(each, Assume)]
@@ -261,7 +261,7 @@ class GameText:
         return (written | {each.name: each.value for each in self._algorithm.of("draw") if each.value})[draw.name]
 
 
-class Statement:
+class StatementModule:
     """The module that states a file's claims. `names` has the name of each."""
 
     def __init__(self, system: System) -> None:
@@ -289,15 +289,15 @@ class Statement:
 
 
 def _lemma(claim: Claim) -> list[str]:
-    identifiers, reader = Identifiers(), Reader(claim.scope, {})
+    identifiers, reader = Identifiers(), Translator(claim.scope, {})
     names = {each.name: identifiers.fresh(each.name) for each in claim.scope.parameters}
-    wording = Wording(lambda node: names[str(node.detail)])
+    wording = PlainCoq(lambda node: names[str(node.detail)])
     quantifier = [f"forall {' '.join(names.values())} : R,"] if names else []
     entries = timeline(claim.scope.setup, reader, Time.NOW)
     return [" ".join([*quantifier, *in_order(wording, entries, reader.claimed(claim.formula))])]
 
 
-def in_order(wording: Wording, entries: Sequence[Entry], last: Sequence[Node] = ()) -> list[str]:
+def in_order(wording: PlainCoq, entries: Sequence[Entry], last: Sequence[CoqExpr] = ()) -> list[str]:
     """That each duty is met if all that is supposed before it holds, and then `last`. A line for each."""
     steps = [(suppositions(run), duty.says) for run, duty in stages(entries) if duty]
     if last:

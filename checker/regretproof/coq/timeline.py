@@ -13,10 +13,10 @@ from ..language.building import comparison
 from ..language.syntax import Expr, Num
 from ..language.system import Action, Assign, Assume, Choose, Require, Stage
 from ..language.trees import reads
-from .expressions import TRUE, Node, Reader, Time
+from .expressions import TRUE, CoqExpr, Time, Translator
 
 
-class Reading(StrEnum):
+class Aspect(StrEnum):
     """What is said of an expression. The values are the constructors in Library/Checking.v."""
 
     DEFINED = "Defined"
@@ -30,42 +30,42 @@ class Entry:
 
     action: Action
     expr: Expr
-    reading: Reading
-    says: tuple[Node, ...]
+    aspect: Aspect
+    says: tuple[CoqExpr, ...]
     supposed: bool = False
 
 
-def timeline(actions: Iterable[Action], reader: Reader, time: Time) -> list[Entry]:
+def timeline(actions: Iterable[Action], reader: Translator, time: Time) -> list[Entry]:
     """Without what describes a set, since a claim speaks of every convex set, and without conditions already met."""
     entries: list[Entry] = []
     said = {TRUE}
     for action in actions:
-        for expr, reading, supposed in parts(action):
+        for expr, aspect, supposed in parts(action):
             node = reader.node(expr, time)
-            says = reader.conditions(node) if reading is Reading.DEFINED else (reader.statement(expr, time),)
+            says = reader.conditions(node) if aspect is Aspect.DEFINED else (reader.statement(expr, time),)
             new = tuple(each for each in says if each not in said)
             if new and not any(key.startswith(sets.PREFIX) for key in reads(expr)):
-                entries.append(Entry(action, expr, reading, new, supposed))
+                entries.append(Entry(action, expr, aspect, new, supposed))
                 said.update(new)
     return entries
 
 
-def parts(action: Action) -> Iterator[tuple[Expr, Reading, bool]]:
+def parts(action: Action) -> Iterator[tuple[Expr, Aspect, bool]]:
     """Each thing that it says of an expression, and whether that is supposed."""
     match action:
         case Choose():
             if isinstance(action.fixed, Fraction):
-                yield comparison(action.reference, "==", Num(action.fixed)), Reading.TRUE, True
+                yield comparison(action.reference, "==", Num(action.fixed)), Aspect.TRUE, True
         case Assign():
-            yield action.value, Reading.DEFINED, False
+            yield action.value, Aspect.DEFINED, False
             if action.stage is Stage.PARAMETER:
-                yield comparison(action.reference, "==", action.value), Reading.TRUE, True
+                yield comparison(action.reference, "==", action.value), Aspect.TRUE, True
         case Assume() | Require():
-            yield action.formula, Reading.DEFINED, False
-            yield action.formula, Reading.TRUE, isinstance(action, Assume) and not action.owed
+            yield action.formula, Aspect.DEFINED, False
+            yield action.formula, Aspect.TRUE, isinstance(action, Assume) and not action.owed
         case _:
             assert_never(action)
 
 
-def suppositions(entries: Iterable[Entry]) -> list[Node]:
+def suppositions(entries: Iterable[Entry]) -> list[CoqExpr]:
     return [each.says[0] for each in entries if each.supposed]

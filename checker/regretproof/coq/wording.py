@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .expressions import Node, connect
+from .expressions import CoqExpr, connect
 
 # Coq's keywords, the commands that a reader may search for, and all that a statement is written with.
 _RESERVED = """
@@ -59,16 +59,16 @@ class Identifiers:
 
 
 @dataclass(frozen=True)
-class Wording:
+class PlainCoq:
     """The text for each named value, for n, for the projection, and for what takes the two kinds of mean."""
 
-    named: Callable[[Node], str]
+    named: Callable[[CoqExpr], str]
     size: str = ""
     project: str = ""
     round_mean: tuple[str, str] = ("", "")  # A lottery, and the name of its outcome.
     run_mean: tuple[str, str] = ("", "")
 
-    def text(self, node: Node, at_most: int = LOOSEST) -> str:
+    def text(self, node: CoqExpr, at_most: int = LOOSEST) -> str:
         if node.label:
             text = self.named(node)
             level = _APPLICATION if " " in text else 0
@@ -76,7 +76,7 @@ class Wording:
             text, level = self.unnamed(node)
         return f"({text})" if level > at_most else text
 
-    def claim(self, says: Sequence[Node], at_most: int = LOOSEST) -> str:
+    def claim(self, says: Sequence[CoqExpr], at_most: int = LOOSEST) -> str:
         """That all of these hold, for every i if one of them has a free i."""
         if len(says) == 1 and not says[0].indexed:
             return self.text(says[0], at_most)
@@ -87,13 +87,13 @@ class Wording:
             return f"all ({self.size}) (fun i => {text})"
         return f"({text})" if at_most <= _CONJUNCT else text
 
-    def conjunct(self, *says: Node) -> str:
+    def conjunct(self, *says: CoqExpr) -> str:
         return self.claim(says, _CONJUNCT)
 
-    def premises(self, supposed: Iterable[Node]) -> str:
+    def premises(self, supposed: Iterable[CoqExpr]) -> str:
         return "".join(f"{self.claim([each], _PREMISE)} -> " for each in supposed)
 
-    def unnamed(self, node: Node) -> tuple[str, int]:
+    def unnamed(self, node: CoqExpr) -> tuple[str, int]:
         """The text, and how tightly it binds."""
         parts, detail = node.parts, str(node.detail)
         match node.kind:
@@ -110,7 +110,10 @@ class Wording:
                 return f"- {self.text(parts[0], _APPLICATION)}", _NEGATIVE
             case "Cases":
                 test, then, otherwise = parts
-                when, unless = connect(test, "implies", then), connect(Node("Not", None, (test,)), "implies", otherwise)
+                when, unless = (
+                    connect(test, "implies", then),
+                    connect(CoqExpr("Not", None, (test,)), "implies", otherwise),
+                )
                 return self.unnamed(connect(when, "and", unless))
             case "Connect" if _is_chain(node):
                 last = self.text(parts[1].parts[1], _COMPARISON - 1)
@@ -121,7 +124,7 @@ class Wording:
                 return f"{self.text(parts[0], left)} {sign} {self.text(parts[1], right)}", level
         return self._applied(node), _APPLICATION
 
-    def _applied(self, node: Node) -> str:
+    def _applied(self, node: CoqExpr) -> str:
         def binding(name: str = "i") -> str:
             return f"(fun {name} => {self.text(node.parts[-1])})"
 
@@ -142,7 +145,7 @@ class Wording:
         return " ".join([function or detail[1:].lower(), *(self.text(part, 0) for part in node.parts)])
 
 
-def _is_chain(node: Node) -> bool:
+def _is_chain(node: CoqExpr) -> bool:
     """Whether Coq has a notation such as `a <= b < c` for it."""
     left, right = node.parts
     are_links = all(each.detail in ("OLt", "OLe") and not each.label for each in node.parts)

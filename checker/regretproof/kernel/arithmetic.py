@@ -56,7 +56,7 @@ EVIDENT = Combination(())
 
 def refutes(refutation: Refutation, formulas: Iterable[Formula]) -> bool:
     """Whether it shows that no values of the atoms meet all the formulas."""
-    pending = [(refutation, _Case({}, set(), {}, []).supposing(*formulas))]
+    pending = [(refutation, _Situation({}, set(), {}, []).supposing(*formulas))]
     while pending:
         node, case = pending.pop()
         if case is None:
@@ -104,7 +104,7 @@ def _boolean(factor: Atom) -> Atom | None:
 
 
 @dataclass
-class _Case:
+class _Situation:
     """What holds at a node. A case that turns out to be contradictory is None instead.
 
     `known` maps each relation to itself, so that sums are taken of the kernel's copies and not the prover's. `denied`
@@ -116,11 +116,11 @@ class _Case:
     bits: dict[Atom, bool]
     open: list[tuple[Formula, frozenset[Relation]]]
 
-    def supposing(self, *formulas: Formula) -> _Case | None:
-        case = _Case(dict(self.known), set(self.denied), self.bits, self.open)
+    def supposing(self, *formulas: Formula) -> _Situation | None:
+        case = _Situation(dict(self.known), set(self.denied), self.bits, self.open)
         return case if case._propagate(list(formulas)) else None
 
-    def deciding(self, bit: Atom, value: bool) -> _Case | None:
+    def deciding(self, bit: Atom, value: bool) -> _Situation | None:
         case = replace(self, bits=self.bits | {bit: value})
         if any(bit in each.poly.atoms and case._by_bits(each) == FALSE for each in self.known):
             return None

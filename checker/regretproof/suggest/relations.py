@@ -23,7 +23,7 @@ _MOST_QUANTITIES, _MOST_PARTS, _MOST_RELATIONS, _FEWEST_SAMPLES = 24, 3, 7, 40
 
 
 @dataclass(frozen=True)
-class Combination:
+class LinearRelation:
     """Where the guard holds, the sum of these multiples is at most 0, or is equal to it."""
 
     parts: tuple[tuple[Fraction | int, Expr], ...]
@@ -62,7 +62,7 @@ class Support:
         self.before, self.after = runs.samples.disturbed([each.name.removesuffix("[i]") for each in runs.counters])
 
     @cached_property
-    def _pool(self) -> list[tuple[Combination, Array, Array]]:
+    def _pool(self) -> list[tuple[LinearRelation, Array, Array]]:
         return [(each, each.holds(self.before), each.holds(self.after)) for each in _relations(self.runs)]
 
     def completed(self, lines: Sequence[ProofLine], goal: Expr) -> tuple[tuple[ProofLine, ...], int]:
@@ -75,7 +75,7 @@ class Support:
         chosen, gaps = self._chosen(np.all(assumed, axis=0), np.all(shown, axis=0))
         return (*(line for each in chosen for line in each.lines(self.runs, goal)), *lines), gaps
 
-    def _chosen(self, assumed: Array, shown: Array) -> tuple[list[Combination], int]:
+    def _chosen(self, assumed: Array, shown: Array) -> tuple[list[LinearRelation], int]:
         """Add the relation that leaves the fewest gaps while that helps, then drop those that later ones replaced."""
 
         def gaps(among: Sequence[int]) -> int:
@@ -93,7 +93,7 @@ class Support:
         return [self._pool[at][0] for at in sorted(chosen)], gaps(chosen)
 
 
-def _relations(runs: Dynamics) -> list[Combination]:
+def _relations(runs: Dynamics) -> list[LinearRelation]:
     """The simplest come first. Most compare what some quantities have gained since the start, and so begin tight."""
     quantities = runs.quantities[:_MOST_QUANTITIES]
     logs = [Call(log, (each,)) for each in runs.stocks for log in ("log2", "ln")]
@@ -101,7 +101,9 @@ def _relations(runs: Dynamics) -> list[Combination]:
     gains = [each for each in gains if np.isfinite(runs.samples.values(each, in_round=False)).all()]
     found = list(_equalities(runs, gains, TRUE))
     free = [each for each in gains if each not in (relation.parts[0][1] for relation in found)]
-    ends = (Combination(((-sign, end), (sign, each))) for each in quantities for end in (ZERO, ONE) for sign in (1, -1))
+    ends = (
+        LinearRelation(((-sign, end), (sign, each))) for each in quantities for end in (ZERO, ONE) for sign in (1, -1)
+    )
     found += [*(each for each in ends if each.holds(runs.samples.states).all()), *_inequalities(runs, free)]
     flags = list(filter(runs.is_boolean, [*(each.reference for each in runs.parameters), *quantities]))
     flags += (comparison(runs.tree(each), "==", ZERO) for each in (runs.t, runs.L) if each is not None)
@@ -109,7 +111,7 @@ def _relations(runs: Dynamics) -> list[Combination]:
     return found + [each for guard in guards for each in _equalities(runs, free, guard)]
 
 
-def _equalities(runs: Dynamics, gains: Sequence[Expr], guard: Expr) -> Iterator[Combination]:
+def _equalities(runs: Dynamics, gains: Sequence[Expr], guard: Expr) -> Iterator[LinearRelation]:
     """Each quantity that is a plain combination of constants and of those before it."""
     where = np.flatnonzero(runs.samples.values(guard, in_round=False) == 1)[::3]
     if len(where) < _FEWEST_SAMPLES:
@@ -120,14 +122,14 @@ def _equalities(runs: Dynamics, gains: Sequence[Expr], guard: Expr) -> Iterator[
         table /= np.abs(table).max(axis=1, keepdims=True)
         fit = np.linalg.lstsq(table[:, :-1], table[:, -1], rcond=NOISE)[0]
         parts = [(-Fraction(factor).limit_denominator(12), each) for factor, each in zip(fit, basis, strict=True)]
-        relation = Combination(((1, quantity), *(part for part in parts if part[0])), "==", guard)
+        relation = LinearRelation(((1, quantity), *(part for part in parts if part[0])), "==", guard)
         if not relation.holds(runs.samples.states).all():
             basis.append(quantity)
         elif quantity in gains:
             yield relation
 
 
-def _inequalities(runs: Dynamics, gains: Sequence[Expr]) -> Iterator[Combination]:
+def _inequalities(runs: Dynamics, gains: Sequence[Expr]) -> Iterator[LinearRelation]:
     """Sums and differences that are never positive, unless that follows from two shorter ones."""
     found: set[frozenset[tuple[int, int]]] = set()
     glimpse = [runs.samples.values(each, in_round=False)[::29] for each in gains]
@@ -137,7 +139,7 @@ def _inequalities(runs: Dynamics, gains: Sequence[Expr]) -> Iterator[Combination
                 parts = list(zip(signs, chosen, strict=True))
                 follows = any({part} in found and set(parts) - {part} in found for part in parts)
                 if not follows and np.max(sum(sign * glimpse[at] for sign, at in parts)) < 1e-6:
-                    relation = Combination(tuple((sign, gains[at]) for sign, at in parts))
+                    relation = LinearRelation(tuple((sign, gains[at]) for sign, at in parts))
                     if relation.holds(runs.samples.states).all():
                         found.add(frozenset(parts))
                         yield relation

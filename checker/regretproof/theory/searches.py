@@ -20,7 +20,7 @@ _BITS_PER_UNIT = 1500  # Looking at one point costs a unit, and another for ever
 _VISIT = 12
 
 
-class Split(NamedTuple):
+class Halves(NamedTuple):
     """How a point divides a set of hypotheses: the smaller side, its size and its label. At a tie that label is 0."""
 
     fewer: int
@@ -41,21 +41,21 @@ class Searches:
         self._unit = 1 + hypotheses.size // _BITS_PER_UNIT
         self._trees: dict[tuple[int, int], MistakeTree | None] = {}
 
-    def splits(self, alive: int, points: Sequence[int], *, mirrored: bool = False) -> list[Split]:
+    def splits(self, alive: int, points: Sequence[int], *, mirrored: bool = False) -> list[Halves]:
         """The distinct ways in which the points divide `alive`, the most even first.
 
         With `mirrored`, two points with opposite labels both count: Halving tells them apart at a tie.
         """
         self._budget.spend(self._unit * (len(points) + _VISIT))
         columns, size = self.hypotheses.columns, alive.bit_count()
-        found: dict[int, Split] = {}
+        found: dict[int, Halves] = {}
         for point in points:
             ones = alive & columns[point]
             if ones and ones != alive:
                 if 2 * (count := ones.bit_count()) < size:
-                    split = Split(count, point, 1, ones)
+                    split = Halves(count, point, 1, ones)
                 else:
-                    split = Split(size - count, point, 0, alive ^ ones)
+                    split = Halves(size - count, point, 0, alive ^ ones)
                 found.setdefault(ones if mirrored else min(ones, alive ^ ones), split)
         return sorted(found.values(), key=lambda split: -split.fewer)
 

@@ -13,7 +13,7 @@ from ...kernel.arithmetic import Refutation
 from ...kernel.formulas import Formula, Junction
 from .cases import Case, Found, Literal, Problem, TooCoarse
 from .choices import Choice, apart, by_bit, split
-from .forcing import Chain, Witness
+from .forcing import ForcedChoices, MetCase
 
 _WORTH_OF_A_TERM = 0.3  # Of one that a Boolean's value takes away, where a settled relation is worth 1.
 
@@ -31,8 +31,8 @@ def refutation(formulas: Sequence[Formula], budget: Budget) -> Refutation | None
             return found.refutation if found else None
 
 
-def _refute(witnesses: Mapping[Literal, Witness], case: Case) -> Found | None:
-    chain = Chain(case, witnesses)
+def _refute(witnesses: Mapping[Literal, MetCase], case: Case) -> Found | None:
+    chain = ForcedChoices(case, witnesses)
     chain.settle()
     found = chain.found
     if not found and (choice := _best_choice(chain)):
@@ -40,7 +40,7 @@ def _refute(witnesses: Mapping[Literal, Witness], case: Case) -> Found | None:
     return chain.unwound(found) if found else None
 
 
-def _best_choice(chain: Chain) -> Choice | None:
+def _best_choice(chain: ForcedChoices) -> Choice | None:
     """The one that gets furthest on both sides. None if the point meets every formula, and no Boolean is left."""
     case = chain.case
     broken = {each: None for group in case.open if not case.meets(group) for each in case.unsettled(group)}

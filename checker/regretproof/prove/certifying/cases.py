@@ -19,7 +19,7 @@ from ...base.budget import Budget
 from ...kernel.arithmetic import EVIDENT, Combination, Refutation, implied_by, with_bits
 from ...kernel.formulas import Formula, Relation
 from ...kernel.terms import Atom, Monomial, Poly, Rational, Sort, term, total
-from .simplex import Constraint, Tableau
+from .simplex import LinearBound, Tableau
 
 _WORK_OF_A_CASE = 50
 _BITS_TRIED = 5
@@ -111,7 +111,7 @@ class Case:
         self._polys: dict[Literal, Poly] = dict(parent._polys) if parent else {}
         self._tableau: Tableau = parent._tableau if parent else Tableau()
         self._sources: list[Literal | None] = list(parent._sources) if parent else []
-        self._more: list[Constraint] = []
+        self._more: list[LinearBound] = []
         self._pending: list[tuple[Part, int]] = [(supposed, self.choice)]
         if decided:
             self._decide(*decided)
@@ -203,7 +203,7 @@ class Case:
         for monomial in monomials:
             if (bit, 1) in monomial and self._is_current(monomial, bit):
                 rest = self.problem.put_in(term(monomial), bit, value)
-                self._more.append(Constraint((term(monomial) - rest).terms, 0, is_equation=True))
+                self._more.append(LinearBound((term(monomial) - rest).terms, 0, is_equation=True))
                 self._sources.append(None)
 
     def _is_current(self, monomial: Monomial, newest: Atom) -> bool:
@@ -246,7 +246,7 @@ class Case:
         if poly.atoms:
             self.known[literal] = choices
             if op != "!=":
-                self._more.append(Constraint(poly.terms, self.problem.margin if op == ">" else 0, op == "=="))
+                self._more.append(LinearBound(poly.terms, self.problem.margin if op == ">" else 0, op == "=="))
                 self._sources.append(literal)
         return None
 

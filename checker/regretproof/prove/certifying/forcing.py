@@ -18,17 +18,17 @@ from .choices import Choice, Refuter, apart, by_bit, split
 _About = TypeVar("_About")
 
 
-class Witness(NamedTuple):
+class MetCase(NamedTuple):
     """A case whose point meets some relation, and also the first `checked` of those that are known."""
 
     case: Case
     checked: int
 
 
-class Chain:
+class ForcedChoices:
     """Forced choices, one after another. `case` is where they lead, and `found` refutes that, if anything does yet."""
 
-    def __init__(self, case: Case, witnesses: Mapping[Literal, Witness]) -> None:
+    def __init__(self, case: Case, witnesses: Mapping[Literal, MetCase]) -> None:
         self.case, self.found = case, case.refuted
         self.witnesses = dict(witnesses)
         self._links: list[tuple[Choice, bool]] = []
@@ -84,7 +84,7 @@ class Chain:
         if literal not in self.case.false and not self._seems_possible(literal):
             choice = self.choice(split, literal)
             if not self._try(choice, True, partial(_refute_alone, literal)):
-                self.witnesses[literal] = Witness(choice.side(True), len(self.case.known))
+                self.witnesses[literal] = MetCase(choice.side(True), len(self.case.known))
 
     def _seems_possible(self, literal: Literal) -> bool:
         case = self.case
@@ -95,7 +95,7 @@ class Chain:
             return False
         if not all(map(witness.case.meets, islice(case.known, witness.checked, None))):
             return False
-        self.witnesses[literal] = Witness(witness.case, len(case.known))
+        self.witnesses[literal] = MetCase(witness.case, len(case.known))
         return True
 
     def _force_orders(self) -> None:
@@ -109,7 +109,7 @@ class Chain:
                     self._try(self.choice(split, unlikely), True, partial(self._refute_among, groups))
 
     def _refute_among(self, groups: list[Group], side: Case) -> Found | None:
-        chain = Chain(side, {})
+        chain = ForcedChoices(side, {})
         for _ in range(2):
             chain._force_relations(groups)
             chain._force_signs(each for each in chain.case.unsigned() if each not in self.case.known)

@@ -14,7 +14,7 @@ _Row = dict[Monomial | int, Rational]
 _ZERO, _ONE = mpq(0), mpq(1)
 
 
-class Constraint(NamedTuple):
+class LinearBound(NamedTuple):
     """The terms add up to at least `least`, or to just that. Each monomial is an unknown of its own."""
 
     terms: Mapping[Monomial, Rational]
@@ -30,8 +30,8 @@ class Tableau:
     the constraints that each unknown is in.
     """
 
-    def __init__(self, before: Tableau | None = None, more: Sequence[Constraint] = ()) -> None:
-        self.constraints: list[Constraint] = [*(before.constraints if before else ()), *more]
+    def __init__(self, before: Tableau | None = None, more: Sequence[LinearBound] = ()) -> None:
+        self.constraints: list[LinearBound] = [*(before.constraints if before else ()), *more]
         self._rows: dict[Monomial, _Row] = dict(before._rows) if before else {(): {(): _ONE}}
         self._point: dict[Monomial, Rational] = dict(before._point) if before else {(): _ONE}
         self.places: dict[Monomial, tuple[int, ...]] = dict(before.places) if before else {(): ()}

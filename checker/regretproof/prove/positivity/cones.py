@@ -26,7 +26,7 @@ _LEAST_WEIGHT = 1e-6
 _FLOPS_OF_A_STEP = 2000
 
 
-class Block(NamedTuple):
+class Gram(NamedTuple):
     """`table[:, j, k]` has the coefficients of g b[j] b[k], for a g that is not negative and monomials b with b[0] = 1.
 
     The rows of `basis` are the combinations of the b that may still be squared.
@@ -49,7 +49,7 @@ class Square(NamedTuple):
 
 def guesses(tables: Sequence[Array], strict: Sequence[bool], budget: Budget) -> Iterator[list[Square]]:
     """Squares of which some positive multiples seem to add up to 0, with a strict g among them."""
-    blocks = [Block(table, flag, np.eye(table.shape[1])) for table, flag in zip(tables, strict, strict=True)]
+    blocks = [Gram(table, flag, np.eye(table.shape[1])) for table, flag in zip(tables, strict, strict=True)]
     blocks = _without_lone_terms(blocks, budget)
     for _ in range(ROUNDS):
         if not any(block.is_strict and len(block.basis) for block in blocks):
@@ -65,7 +65,7 @@ def guesses(tables: Sequence[Array], strict: Sequence[bool], budget: Budget) -> 
             blocks[place] = blocks[place]._replace(basis=change @ blocks[place].basis)
 
 
-def _without_lone_terms(blocks: list[Block], budget: Budget) -> list[Block]:
+def _without_lone_terms(blocks: list[Gram], budget: Budget) -> list[Gram]:
     """Drop each monomial whose square has a term that nothing could cancel."""
     while True:
         budget.spend(sum(40 + block.table.size // 200 for block in blocks))
@@ -79,7 +79,7 @@ def _without_lone_terms(blocks: list[Block], budget: Budget) -> list[Block]:
         blocks = [block._replace(basis=block.basis[keep]) for block, keep in zip(blocks, kept, strict=True)]
 
 
-def _among_pairs(blocks: Sequence[Block], budget: Budget) -> Iterator[list[Square]]:
+def _among_pairs(blocks: Sequence[Gram], budget: Budget) -> Iterator[list[Square]]:
     """From the basis vectors, their sums and their differences. Best is a strict g by itself, which cannot be 0."""
     squares: list[Square] = []
     columns: list[Array] = []

@@ -28,7 +28,7 @@ SMALL, LARGE = 60, 500
 _SIGNS = (">", "<", "==")
 
 
-class _Step(NamedTuple):
+class _Reduction(NamedTuple):
     """By the rules, the formulas imply one of the cases."""
 
     rules: Sequence[Use]
@@ -108,7 +108,7 @@ def _with_tested(factor: Atom) -> Iterable[Atom]:
     return factor.poly.nested_atoms() if factor.sort is Sort.BOOLEAN else [factor]
 
 
-def _steps(parts: list[Formula], budget: Budget) -> Iterator[_Step]:
+def _steps(parts: list[Formula], budget: Budget) -> Iterator[_Reduction]:
     """The best one. No step loses anything, but an elimination may raise the degree too far, so one more may follow."""
     plain = [each for each in parts if isinstance(each, Relation)]
     forced = chain(
@@ -126,7 +126,7 @@ def _replacing(parts: Sequence[Formula], old: Formula, *new: Formula) -> Formula
     return every((*(each for each in parts if each != old), *new))
 
 
-def _on_booleans(parts: list[Formula]) -> Iterator[_Step]:
+def _on_booleans(parts: list[Formula]) -> Iterator[_Reduction]:
     """The outermost first, since its test may bring in others."""
     bits = [each for each in Fact(every(parts)).atoms if each.sort is Sort.BOOLEAN]
     if bits:
@@ -135,7 +135,7 @@ def _on_booleans(parts: list[Formula]) -> Iterator[_Step]:
         if bit.kind in ("zero", "nonnegative"):
             test = compare(bit.args[0], "==" if bit.kind == "zero" else ">=")
             cases = [cases[0] & test, cases[1] & ~test]
-        yield _Step((), cases)
+        yield _Reduction((), cases)
 
 
 def _with_bit(formula: Formula, bit: Atom, value: bool) -> Formula:
@@ -144,39 +144,39 @@ def _with_bit(formula: Formula, bit: Atom, value: bool) -> Formula:
     return (every if formula.conjunctive else some)(_with_bit(part, bit, value) for part in formula.parts)
 
 
-def _on_alternatives(parts: list[Formula]) -> Iterator[_Step]:
+def _on_alternatives(parts: list[Formula]) -> Iterator[_Reduction]:
     for each in parts:
         if isinstance(each, Junction):
-            yield _Step((), [_replacing(parts, each, alternative) for alternative in each.parts])
+            yield _Reduction((), [_replacing(parts, each, alternative) for alternative in each.parts])
 
 
-def _on_disequalities(parts: list[Relation]) -> Iterator[_Step]:
+def _on_disequalities(parts: list[Relation]) -> Iterator[_Reduction]:
     for each in parts:
         if each.op == "!=":
-            yield _Step((), [_replacing(parts, each, compare(each.poly, op)) for op in "><"])
+            yield _Reduction((), [_replacing(parts, each, compare(each.poly, op)) for op in "><"])
 
 
 def _signs_of_product(a: Poly, b: Poly) -> list[Use]:
     return [rule("product", b, a), *(rule("product", x, y) for x in (a, -a) for y in (b, -b))]
 
 
-def _without_negative_powers(parts: list[Relation]) -> Iterator[_Step]:
+def _without_negative_powers(parts: list[Relation]) -> Iterator[_Reduction]:
     for each in parts:
         for factor, power in chain.from_iterable(each.poly.terms):
             if power < 0:
                 scale = ((factor, -power),)
                 rules = [rule("exp_tangent", exponent(scale)), *_signs_of_product(term(scale), each.poly)]
-                yield _Step(rules, [_replacing(parts, each, compare(each.poly * term(scale), each.op))])
+                yield _Reduction(rules, [_replacing(parts, each, compare(each.poly * term(scale), each.op))])
 
 
-def _on_factors(parts: list[Relation]) -> Iterator[_Step]:
+def _on_factors(parts: list[Relation]) -> Iterator[_Reduction]:
     for each in parts:
         if len(found := factors(each.poly)[1]) > 1:
             factor = min(found, key=lambda poly: len(poly.terms))
             if rest := exact_quotient(each.poly, factor):
                 signs = zip(_SIGNS, (rest, -rest, ZERO), strict=True)
                 cases = [_replacing(parts, each, compare(factor, op), compare(left, each.op)) for op, left in signs]
-                yield _Step(_signs_of_product(factor, rest), cases)
+                yield _Reduction(_signs_of_product(factor, rest), cases)
 
 
 def _degree(poly: Poly, x: Atom) -> int:
@@ -196,7 +196,7 @@ def _unknowns(parts: list[Relation]) -> list[Atom]:
     return list({factor: None for factor, _ in pairs if factor not in awkward})
 
 
-def _by_an_equation(parts: list[Relation]) -> Iterator[_Step]:
+def _by_an_equation(parts: list[Relation]) -> Iterator[_Reduction]:
     """Solve one that is linear in some unknown, and put the solution into the others."""
 
     def cost(option: tuple[Relation, Atom]) -> tuple[bool, float]:
@@ -228,10 +228,10 @@ def _by_an_equation(parts: list[Relation]) -> Iterator[_Step]:
                 poly -= zero * multiple
             case &= compare(poly, each.op)
         cases.append(case)
-    yield _Step(rules, cases)
+    yield _Reduction(rules, cases)
 
 
-def _between_bounds(parts: list[Relation]) -> Iterator[_Step]:
+def _between_bounds(parts: list[Relation]) -> Iterator[_Reduction]:
     """An unknown that occurs only linearly exists if its lower bounds lie below its upper ones: Fourier and Motzkin."""
 
     def undecided(x: Atom) -> list[Poly]:
@@ -255,12 +255,12 @@ def _between_bounds(parts: list[Relation]) -> Iterator[_Step]:
             op = ">" if ">" in (low.op, high.op) else ">="
             case.append(compare(high.poly * slopes[low] - low.poly * slopes[high], op))
         cases.append(every(case))
-    yield _Step(rules, cases)
+    yield _Reduction(rules, cases)
 
 
-def _by_an_identity(parts: list[Relation], size: int, budget: Budget) -> Iterator[_Step]:
+def _by_an_identity(parts: list[Relation], size: int, budget: Budget) -> Iterator[_Reduction]:
     for rules, roots in Identities(parts, budget).up_to(size):
         zeros = [compare(root, "==") for root in roots]
         if not set(zeros) <= set(parts):
             nonzero = [rule("product", side, side) for root in roots for side in (root, -root)]
-            yield _Step([*rules, *nonzero], [every((*parts, *zeros))])
+            yield _Reduction([*rules, *nonzero], [every((*parts, *zeros))])
