@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from ..exact.numbers import Undecided, Undefined
+from ..exact.numbers import Number, Undecided, Undefined
 from ..exact.witness import Witness
 from ..language.trees import reads
 from .balls import ROUNDING, rounded
 from .batch import Gap, MaybeNumber
 from .graph import Flaw
 from .objectives import compile_once
-from .sweep import ExactSum, Path, Sweep
+from .sweep import Path, Sweep
 
 
 class Span(NamedTuple):
@@ -68,10 +68,10 @@ class Endings:
         error = self.sweep.margin(depth) + clock.radius + 4 * ROUNDING * (abs(top) + abs(clock.middle))
         return Span(middle - error, middle + error) if math.isfinite(error) else Span(-math.inf, math.inf)
 
-    def value(self, path: Path, depth: int, horizon: int) -> ExactSum:
+    def value(self, path: Path, depth: int, horizon: int) -> Number:
         clock = self._clock(depth, horizon)
         assert clock, "a layer with a span is one in which runs may end"
-        return path.value.plus(clock.value)
+        return path.value + clock.value
 
     def flaw(self, depth: int, horizon: int) -> Witness | None:
         """A run on which the algorithm has no value in the round before this layer, or the objective has none in it."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ..base.budget import Budget, Exhausted
-from ..exact.numbers import Undecided
+from ..exact.numbers import Undecided, sign
 from ..exact.witness import Witness
 from ..language.system import Claim
 from .endings import Endings
@@ -17,7 +17,7 @@ from .greedy import GreedySearch, has_greedy_adversaries
 from .objectives import Objective, against
 from .settings import Request, Setting, find_settings
 from .support import unsupported
-from .sweep import ExactSum, Sweep
+from .sweep import Sweep
 
 NOTHING_COVERED = -1
 
@@ -69,8 +69,8 @@ def _first_in_setting(
                     return witness, covered
                 if endings.span(depth, horizon).high >= 0:
                     path = sweep.best_paths([depth])[depth]
-                    sign = endings.value(path, depth, horizon).compare(ExactSum())
-                    if sign > 0 or (sign == 0 and strict):
+                    side = sign(endings.value(path, depth, horizon))
+                    if side > 0 or (side == 0 and strict):
                         return sweep.witness(path), covered
             is_done = endings.covers(rounds)
             if not sweep.graph.undecided:

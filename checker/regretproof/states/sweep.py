@@ -3,51 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from gmpy2 import mpq
 
-from ..exact.numbers import ZERO, Number, Real, Undecided, sign, total
+from ..exact.numbers import Number, Real, Undecided, sign
 from ..exact.witness import Witness
 from .arrays import Array, distinct
 from .graph import Flaw, StateGraph, Step
 
 _NO_STATES: Array = np.empty(0, np.intp)
-_NO_TERMS: Counter[Number] = Counter()
-
-
-@dataclass(frozen=True, slots=True)
-class ExactSum:
-    """A sum whose irrational terms are only counted, so that what two runs share cancels without any algebra."""
-
-    rational: Any = ZERO
-    terms: Counter[Number] | None = None
-
-    def plus(self, value: Any) -> ExactSum:
-        if not isinstance(value, Real):
-            return ExactSum(self.rational + value, self.terms)
-        terms = (self.terms or _NO_TERMS).copy()
-        terms[value] += 1
-        return ExactSum(self.rational, terms)
-
-    def compare(self, other: ExactSum) -> int:
-        """The sign of the difference, or else Undecided."""
-        if self.terms is other.terms:
-            return int(self.rational > other.rational) - int(self.rational < other.rational)
-        terms = (self.terms or _NO_TERMS).copy()
-        terms.subtract(other.terms)
-        rest = [term * mpq(count) for term, count in terms.items() if count]
-        return sign(total([self.rational - other.rational, *rest]))
 
 
 class Path(NamedTuple):
     """A run as a linked list: the path `before`, then `move` in `state`. Without a `before`, `move` is the start."""
 
-    value: ExactSum
+    value: Any
     before: Path | None
     state: int
     move: int
@@ -105,10 +77,10 @@ class Sweep:
         target, gain = graph.target.array, graph.gain.array
         self._add_layer((target[edges], scores[owners] + gain[edges]) for edges, owners in graph.edges(states))
 
-    def exceeds(self, value: ExactSum, other: ExactSum) -> bool:
-        """If that cannot be decided, the graph is marked so."""
+    def exceeds(self, value: Number, other: Number) -> bool:
+        """If that cannot be decided, the graph is marked so. Subtracting first cancels what two runs share."""
         try:
-            return value.compare(other) > 0
+            return sign(value - other) > 0
         except Undecided:
             self.graph.undecided = True
             return False
@@ -126,7 +98,7 @@ class Sweep:
         for depth, paths in enumerate(self._exact_paths(ends, single)):
             for state in ends.get(depth, _NO_STATES).tolist():
                 path = paths[state]
-                self._offer(best, depth, path._replace(value=path.value.plus(worths[state])))
+                self._offer(best, depth, path._replace(value=path.value + worths[state]))
         return best
 
     def witness(self, path: Path, last: Step | None = None) -> Witness:
@@ -213,7 +185,7 @@ class Sweep:
         graph, rounds = self.graph, self._survivors(ends, single)
         paths: dict[int, Path] = {}
         for start, state in zip(graph.starts.tolist(), graph.entrances.tolist(), strict=True):
-            self._offer(paths, state, Path(ExactSum().plus(graph.exact_openings[start]), None, state, start))
+            self._offer(paths, state, Path(graph.exact_openings[start], None, state, start))
         yield paths
         if not rounds:
             return
@@ -225,11 +197,11 @@ class Sweep:
             earlier, paths = paths, {}
             steps = (sources, edges, graph.target.array[edges], graph.move.array[edges])
             for source, edge, target, move in zip(*(part.tolist() for part in steps), strict=True):
-                self._offer(paths, target, Path(earlier[source].value.plus(gains[edge]), earlier[source], source, move))
+                self._offer(paths, target, Path(earlier[source].value + gains[edge], earlier[source], source, move))
             yield paths
 
     def _offer(self, paths: dict[int, Path], key: int, path: Path) -> None:
-        if path.value.terms:
+        if isinstance(path.value, Real):
             self.graph.budget.spend(20 * len(path.value.terms))
         if key not in paths or self.exceeds(path.value, paths[key].value):
             paths[key] = path
