@@ -9,14 +9,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base.budget import Budget
 from ..exact.numbers import estimate
 from ..exact.witness import Witness
-from ..language.system import Assign, Assume, Choose, Require, Value
+from ..language.system import Assign, Assume, Require, Value
 from ..sampling.float_eval import FloatFrame, to_float
 from .arrays import Array
 from .objectives import Objective, run_names
@@ -50,6 +50,9 @@ class GroupPlayer:
 
     def __init__(self, objective: Objective, setting: Setting, budget: Budget) -> None:
         self._objective, self._scope, self._budget = objective, objective.scope, budget
+        self._assignments = [each for each in self._scope.round if isinstance(each, Assign)]
+        checks = (each for each in self._scope.round if isinstance(each, Assume | Require))
+        self._tests = [each.formula for each in checks if isinstance(each, Require) or not each.domain_of]
         self._opening, exact = setting.starts[0]
         self._constants = {name: np.asarray(estimate(value)) for name, value in setting.constants.items()}
         values = {
@@ -63,12 +66,12 @@ class GroupPlayer:
     def totals(self, run: GroupedRun, taken: Array, inputs: _Inputs | None = None) -> Array:
         """The learner's total after each of some rounds, given as a column of how many of each group are hit."""
         total = f"{self._scope.roles.total}'"
-        return self._play(run, taken, inputs or self._inputs, until=total)[0].values[total]
+        return self._play(run, taken, inputs or self._inputs, until=total).values[total]
 
     def advance(self, run: GroupedRun, taken: Array) -> GroupedRun | None:
         """The run after the round, or None if that is not allowed. The first indices of each group are hit."""
-        frame, allowed = self._play(run, taken[:, None], self._inputs)
-        if not allowed:
+        frame = self._play(run, taken[:, None], self._inputs)
+        if not all(frame.truth(test)[0] == 1 for test in self._tests):
             return None
         order = run.group_of.argsort(kind="stable")
         rank = np.empty(len(order), int)
@@ -116,10 +119,8 @@ class GroupPlayer:
         nobody, half, everyone = np.nan_to_num(self.totals(doubled, self.start.counts[:, None] * np.arange(3), inputs))
         return everyone - nobody, half - nobody
 
-    def _play(
-        self, run: GroupedRun, taken: Array, inputs: _Inputs, until: str | None = None
-    ) -> tuple[FloatFrame, bool]:
-        """A whole round and whether it is allowed, or only the values up to the key `until`.
+    def _play(self, run: GroupedRun, taken: Array, inputs: _Inputs, until: str | None = None) -> FloatFrame:
+        """The values of a whole round, or only those up to the key `until`.
 
         Each group becomes two lines. An empty one repeats the other, so that it cannot change a min or a max.
         """
@@ -129,22 +130,12 @@ class GroupPlayer:
         values |= {name: np.where(are_hit, *map(to_float, pair)) for name, pair in inputs.vectors.items()}
         values |= {name: np.asarray(to_float(value)) for name, value in inputs.scalars.items()}
         frame = FloatFrame(self._constants | values, np.concatenate([taken, left]))
-        allowed = True
-        for action in self._scope.round:
-            match action:
-                case Assign():
-                    frame.values[action.name] = frame.spread(frame.value(action.value), action.is_vector)
-                    if action.name == until:
-                        break
-                case Choose() | Assume(domain_of=str()):
-                    pass
-                case Assume() | Require():
-                    if allowed and not until:
-                        allowed = frame.truth(action.formula)[0] == 1
-                case _:
-                    assert_never(action)
+        for action in self._assignments:
+            frame.values[action.name] = frame.spread(frame.value(action.value), action.is_vector)
+            if action.name == until:
+                break
         self._budget.spend(frame.steps * (7 + are_hit.size / 300))
-        return frame, allowed
+        return frame
 
 
 def _regrouped(run: GroupedRun) -> GroupedRun:
