@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from regretproof import check, parse
-from regretproof.coq import data, export
+from regretproof.coq import data, export, running
 from regretproof.coq.project import library, project
 from regretproof.coq.wording import Identifiers
 from regretproof.kernel.functions import FUNCTIONS
@@ -35,7 +35,7 @@ def test_the_statement_is_in_the_users_own_names():
 
 
 def test_nothing_is_left_unproved_in_the_library_or_in_an_export():
-    files = project({"exp3": check("exp3", quick=True, coq="export").coq})
+    files = project({"exp3.v": check("exp3", quick=True, coq="export").coq})
     assert len(files) > 30
     assert {name: found for name, text in files.items() if (found := UNPROVED_WORDS.findall(text))} == {}
 
@@ -102,6 +102,49 @@ def test_the_folder_is_a_project_and_nothing_in_it_is_overwritten_unasked(tmp_pa
     (folder / listed[-1]).write_text("mine")
     assert (invoke(*arguments).status, (folder / listed[-1]).read_text()) == (2, "mine")
     assert invoke(*arguments, "--force").status == 0
+
+
+def test_an_earlier_export_stays_in_the_project(tmp_path):
+    folder = tmp_path / "out"
+    folder.mkdir()
+    (folder / "mine.v").write_text("(* Not an export. *)")
+    for name in ("a-b", "c"):
+        (tmp_path / f"{name}.proof").write_text(SQUARE)
+    assert "a-b.proof is a_b.v" in invoke("check", tmp_path / "a-b.proof", "--emit-coq", folder, columns=500).stderr
+    assert invoke("check", tmp_path / "c.proof", "--emit-coq", folder, "--force").status == 0
+    assert [each for each in (folder / "_CoqProject").read_text().splitlines()[1:] if "/" not in each] == [
+        "a_b.v",
+        "c.v",
+    ]
+
+
+def test_without_a_proof_nothing_is_written(tmp_path):
+    (tmp_path / "false.proof").write_text("lemma false: v < v for v in real\n")
+    outcome = invoke("check", tmp_path / "false.proof", "--emit-coq", tmp_path / "out")
+    assert "no proof to write" in outcome.stderr and not (tmp_path / "out").exists()
+
+
+def test_no_name_of_the_users_passes_for_the_assumptions():
+    text = statement(check(parse("game open\nlet assumed = 1\ntheorem one: assumed == 1\n"), coq="export").coq)
+    assert "Definition assumed c := sizes c." in text and "Definition assumed_ c := 1." in text
+
+
+def test_a_claim_that_coq_cannot_finish_takes_only_what_rests_on_it(monkeypatch):
+    asked = []
+
+    def slow_on_one(text, seconds):
+        asked.append(seconds)
+        return "too slow" if "exp v" in text else None
+
+    monkeypatch.setattr(running, "objection", slow_on_one)
+    system = parse(
+        "grant lemma g: binomial(a, a) == 1 for a in nat\n"
+        "lemma slow: binomial(a, a) <= exp(v) for a in nat, v in [0, 1]\n"
+        "lemma later: binomial(a, a) <= exp(1) for a in nat by slow(a, 1)\n" + SQUARE
+    )
+    result = check(system, quick=True, timeout=500, coq="run")
+    assert [each.coq_reason for each in result.claims] == [None, "too slow", "it rests on `slow`", None]
+    assert result["square"].coq == "accepted" and asked == [500] * 3
 
 
 @pytest.mark.parametrize("files", [["halving"], ["halving", "consistent"]])

@@ -158,7 +158,7 @@ class _Check:
         in_order = tuple(self._with_coq(results[claim.name]) for claim in self.system.claims if claim.name in shown)
         timed_out = self.limits.expired or any(each.timed_out for each in results.values())
         leaves = _leaves(self.prover) if self.prover and self.options.keep_leaves else []
-        coq = self.exported.text if self.exported else None
+        coq = self.exported.text if self.exported and self.exported.rests_on else None
         return FileResult(self.system.path, self.system, in_order, timed_out=timed_out, leaves=tuple(leaves), coq=coq)
 
     def _search(self, wanted: Sequence[Evidence], *, thorough: bool) -> None:

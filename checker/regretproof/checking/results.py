@@ -110,7 +110,7 @@ class FileResult(Displayable):
 
     `timed_out` says that the clock cut some work short. `leaves` pairs a claim's name with a problem in SMT-LIB.
     `searching` names the claims that the long search is yet to try. It is empty in a final result.
-    `coq` is the text of its file for Coq.
+    `coq` is the text of its file for Coq, if any proof was exported.
     """
 
     path: str

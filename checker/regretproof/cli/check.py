@@ -196,14 +196,18 @@ def _leaves(results: Sequence[FileResult], folder: Path) -> Iterator[tuple[Path,
 
 
 def _write_for_coq(results: Sequence[FileResult], folder: Path, outputs: Outputs) -> None:
-    from ..coq.project import project
+    from ..coq.project import exported_to, file_names, project
 
-    if exported := {label: result.coq for label, result in _labelled(results) if result.coq}:
-        outputs.write_all({folder / name: text for name, text in project(exported).items()})
-        note(
-            "Written. To have Coq check it, run this in the folder:",
-            "  coq_makefile -f _CoqProject -o Makefile && make",
-        )
+    proved = {label: result for label, result in _labelled(results) if result.coq}
+    named = dict(zip(file_names(proved), proved.values(), strict=True))
+    if not named:
+        note("There is no proof to write for Coq.")
+        return
+    files = project({name: str(result.coq) for name, result in named.items()}, exported_to(folder))
+    outputs.write_all({folder / name: text for name, text in files.items()})
+    renamed = (f"{each.path} is {name}." for name, each in named.items() if Path(name).stem != Path(each.path).stem)
+    note(*renamed, "Written. To have Coq check it, run this in the folder:")
+    note("  coq_makefile -f _CoqProject -o Makefile && make")
 
 
 def _save(results: Sequence[FileResult], folder: Path, outputs: Outputs) -> None:

@@ -19,7 +19,7 @@ from .timeline import Entry, suppositions
 from .wording import Identifiers, sentence
 
 _FIRST, _NOW, _NEXT = ROUNDS[Time.START], ROUNDS[Time.NOW], ROUNDS[Time.AFTER]
-_HEAD = """\
+HEAD = """\
 (** Written by regretproof. To know what is proved, read the module Statement, Library/Vocabulary.v, and the theorems
     at the end. Coq checks all that lies between. *)
 
@@ -29,25 +29,26 @@ From Regretproof.Library Require Reflection."""
 
 @dataclass(frozen=True)
 class Export:
-    """The text of a `.v` file, and why it leaves out any claim that was asked for."""
+    """The text of a `.v` file, the claims behind each one that it proves, and why it leaves out any other."""
 
     text: str
+    rests_on: Mapping[str, frozenset[str]]
     left_out: Mapping[str, str]
 
 
 def export(system: System, outcomes: Mapping[str, Theorem | Rejected], claims: Sequence[Claim]) -> Export:
     """`outcomes` are all that the kernel has made of the file, and `claims` those that are to be stated."""
     writer = _FileWriter(system, {name: each for name, each in outcomes.items() if isinstance(each, Theorem)})
-    left_out = {}
+    rests_on, left_out = {}, {}
     for claim in claims:
         try:
-            writer.add(claim)
+            rests_on[claim.name] = writer.add(claim)
         except (CannotExport, OutOfReach) as error:
             left_out[claim.name] = str(error)
         except RecursionError:
             left_out[claim.name] = "its proof is nested too deeply"
     exported = [claim for claim in claims if claim.name not in left_out]
-    return Export(writer.text(exported), left_out)
+    return Export(writer.text(exported), rests_on, left_out)
 
 
 class _FileWriter:
@@ -59,12 +60,12 @@ class _FileWriter:
         self._closure, self._proved, self._induction = cache(self._needed), cache(self._prove), cache(self._induct)
         self._roots: dict[Claim, list[ShownFact]] = {}
 
-    def add(self, claim: Claim) -> None:
-        """Write the lemmas that the claim needs, with those that its scope is defined."""
+    def add(self, claim: Claim) -> frozenset[str]:
+        """Write the lemmas that the claim needs, with those that its scope is defined. They rest on these claims."""
         roots = [self._facts.of_claim(claim.name), *self._facts.of_scope(claim.scope).duties.values()]
-        for fact in roots:
-            self._closure(fact)
+        needed = frozenset(each.claim.name for fact in roots for each in self._closure(fact) if each.claim)
         self._roots[claim] = roots
+        return needed
 
     def _needed(self, fact: ShownFact) -> tuple[ShownFact, ...]:
         """The fact and all that it rests on."""
@@ -220,7 +221,7 @@ class _FileWriter:
         stated = {*claims, *(each for own in grants.values() for each in own)}
         statement = self.statement.text([each for each in self._system.claims if each in stated])
         proofs = "\n".join(["Module Proofs.", "Import Reflection.", *self._sentences.lines, "End Proofs."])
-        return "\n\n".join([_HEAD, statement, proofs, *theorems]) + "\n"
+        return "\n\n".join([HEAD, statement, proofs, *theorems]) + "\n"
 
 
 def _applied(lemma: Lemma, rounds: str, needs: Iterable[str]) -> str:

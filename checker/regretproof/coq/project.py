@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.resources import files
+from pathlib import Path
 
+from .export import HEAD
 from .wording import Identifiers
 
 ROOT = "Regretproof"
@@ -16,8 +18,19 @@ def library() -> dict[str, str]:
     return {f"Library/{each.name}": each.read_text(encoding="utf-8") for each in sources if each.name.endswith(".v")}
 
 
-def project(exported: Mapping[str, str]) -> dict[str, str]:
-    """The text of every file, by its path. Each of `exported` is named as nearly as Coq allows."""
+def file_names(labels: Iterable[str]) -> list[str]:
+    """As near to each label as Coq allows."""
     names = Identifiers()
-    sources = library() | {f"{names.fresh(label)}.v": text for label, text in exported.items()}
-    return sources | {"_CoqProject": "\n".join([f"-Q . {ROOT}", *sources, ""])}
+    return [f"{names.fresh(label)}.v" for label in labels]
+
+
+def exported_to(folder: Path) -> list[str]:
+    """The files that earlier exports have left there."""
+    found = (path for path in sorted(folder.glob("*.v")) if [path.name] == file_names([path.stem]) and path.is_file())
+    return [path.name for path in found if path.read_bytes().startswith(HEAD.encode())]
+
+
+def project(exported: Mapping[str, str], others: Iterable[str] = ()) -> dict[str, str]:
+    """The text of every file, by its path. The `others` are to be built too."""
+    sources = library() | dict(exported)
+    return sources | {"_CoqProject": "\n".join([f"-Q . {ROOT}", *sorted({*sources, *others}), ""])}

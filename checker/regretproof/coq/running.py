@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import shutil
 import subprocess
-import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -22,6 +21,7 @@ from .project import ROOT, library
 
 # What the standard library's real numbers and classical logic rest on.
 AXIOMS = frozenset({"sig_forall_dec", "sig_not_dec", "functional_extensionality_dep", "classic"})
+_LONGEST = 10**6  # The system cannot wait for an infinite number of seconds.
 _HOW_TO_INSTALL = "On Debian 12, run `apt install coq`; elsewhere, `opam install coq.8.16.1`."
 
 
@@ -76,18 +76,19 @@ def _error(done: subprocess.CompletedProcess[str]) -> str:
     return message if len(message) < 200 else f"{message[:200]}…"
 
 
-def objection(text: str, deadline: float) -> str | None:
+def objection(text: str, seconds: float) -> str | None:
     """None if Coq accepts the file, and finds no axioms behind it but the usual ones."""
     compiled = built_library()
     with TemporaryDirectory() as scratch:
         Path(scratch, "Exported.v").write_text(text, encoding="utf-8")
         try:
-            seconds = min(max(deadline - time.monotonic(), 0), 10**6)
-            done = _run("coqc", "-Q", str(compiled), ROOT, "Exported.v", folder=Path(scratch), seconds=seconds)
+            done = _run(
+                "coqc", "-Q", str(compiled), ROOT, "Exported.v", folder=Path(scratch), seconds=min(seconds, _LONGEST)
+            )
         except subprocess.TimeoutExpired:
             return "Coq did not finish in time. Allow more with --timeout"
     if done.returncode:
-        return f"Coq refused its proof. Please report this: {_error(done)}"
+        return f"Coq refused its proof. Unless the manual lists this limit, please report it. Coq said: {_error(done)}"
     assumed = {
         each.rpartition(".")[2] for each in re.findall(r"^(?!Axioms:|Closed )[^\s:]+", done.stdout, re.MULTILINE)
     }
@@ -95,11 +96,16 @@ def objection(text: str, deadline: float) -> str | None:
 
 
 def confirmed(write: Callable[[Sequence[Claim]], Export], claims: Sequence[Claim], seconds: float) -> Export:
-    """An export that Coq has accepted. If it refuses the whole, each claim is tried by itself."""
-    deadline, whole = time.monotonic() + seconds, write(claims)
-    exported = [claim for claim in claims if claim.name not in whole.left_out]
-    if not exported or not objection(whole.text, deadline):
+    """An export that Coq has accepted. If it refuses the whole, each claim is tried by itself, with time of its own."""
+    whole = write(claims)
+    if not whole.rests_on or not objection(whole.text, seconds):
         return whole
-    refused = {claim.name: why for claim in exported if (why := objection(write([claim]).text, deadline))}
+    exported = [claim for claim in claims if claim.name in whole.rests_on]
+    refused: dict[str, str] = {}
+    for claim in sorted(exported, key=lambda each: len(whole.rests_on[each.name])):
+        if fallen := sorted(whole.rests_on[claim.name] & refused.keys()):
+            refused[claim.name] = f"it rests on `{fallen[0]}`"
+        elif why := objection(write([claim]).text, seconds):
+            refused[claim.name] = why
     rest = write([claim for claim in exported if claim.name not in refused])
     return replace(rest, left_out={**whole.left_out, **refused})

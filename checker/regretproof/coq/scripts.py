@@ -59,7 +59,7 @@ class ScriptWriter:
         in_round = case.phase in (Phase.ROUND, Phase.STEP)
         self._draws = list(self._drawn()) if self.has_means and in_round else []
         if self.has_means and self._data.expansions:
-            raise CannotExport("it uses Taylor's theorem and a mean in one goal")
+            raise CannotExport("it uses Taylor's theorem and a mean in one goal. State the estimate as a `lemma`")
 
     @property
     def proofs(self) -> str:

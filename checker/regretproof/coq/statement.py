@@ -42,13 +42,15 @@ class GameText:
     def __init__(self, system: System, algorithm: Algorithm, identifiers: Identifiers) -> None:
         assert system.scope
         self.symbols, self._scope, self._algorithm = system.symbols, system.scope, algorithm
-        self._identifiers = identifiers
         self.reader = Translator(system.scope, system.symbols)
         self.run_reader = Translator(system.scope, system.symbols, over_runs=True)
+        self.word = cache(identifiers.fresh)
+        # A reader looks for these, so no name of the user's may pass for one.
+        for word in ("algorithm", "sizes", "assumed", "allowed", "legal", "defined"):
+            self.word(word)
         self.names = {name: identifiers.fresh(name) for name in system.symbols}
         # Coq gives no implicit type to a name that ends in `_`.
         self.binders = Binders(*(identifiers.fresh(each, each[-1]) for each in astuple(Binders())))
-        self.word = cache(identifiers.fresh)
         self.has_draws = bool(system.scope.draws)
         self.parameters = [self.symbols[name] for name in system.names("param", "secret")]
         self.state = [self.symbols[name] for name in system.scope.state]
