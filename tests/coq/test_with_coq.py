@@ -146,6 +146,8 @@ update seen = seen or y == 1
 step cases: (z == 1) if seen else (z == 0)
 invariant guarded: M == 0 or ln(M) <= M
 step any_of: any(x[i] > 0) implies max(x[i]) > 0
+lemma one_order: 1 / (exp(1 / (b - a)) + exp(2 / (b - a))) > 0 for a in (0, 1), b in (2, 3)
+lemma other_order: 1 / (exp(1 / (a - b)) + exp(2 / (a - b))) > 0 for a in (0, 1), b in (2, 3)
 lemma constants: 0.69 < ln(2) < 0.7 and sqrt(2) < exp(1/2)
 lemma domain: ln(b) <= ln(a) for a in (1, inf), b in [1 / a, a]
 lemma rounded: ceil(v) - floor(v) <= 1 and abs(v) >= min(v, -v, 0) for v in real

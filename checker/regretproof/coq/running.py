@@ -88,7 +88,7 @@ def objection(text: str, seconds: float) -> str | None:
         except subprocess.TimeoutExpired:
             return "Coq did not finish in time. Allow more with --timeout"
     if done.returncode:
-        return f"Coq refused its proof. Unless the manual lists this limit, please report it. Coq said: {_error(done)}"
+        return f"Coq refused its proof. Please report this: {_error(done)}"
     assumed = {
         each.rpartition(".")[2] for each in re.findall(r"^(?!Axioms:|Closed )[^\s:]+", done.stdout, re.MULTILINE)
     }

@@ -104,13 +104,25 @@ Fixpoint power_in (a : poly) (m : monomial) : option Q :=
   | _ :: rest => power_in a rest
   end.
 
-Fixpoint least_power (a : poly) (least : Q) (p : poly) : option Q :=
+(** A quotient by several terms has a sign that depends on the order of atoms, and so has whatever contains one. *)
+Fixpoint has_no_fixed_sign (x : atom) : bool :=
+  match x with
+  | Atom Over (_ :: _ :: _) _ | Atom Over _ (_ :: _ :: _) => true
+  | Atom _ a b => if has_atom has_no_fixed_sign a then true else has_atom has_no_fixed_sign b
+  end.
+
+(** The kernel's least power of such an exponential may be the greatest here. Taking it out even where a monomial
+    lacks it gives the same rest either way. *)
+Definition is_always_taken_out (x : atom) : bool :=
+  match x with Atom (Exp _) a _ => has_atom has_no_fixed_sign a | _ => false end.
+
+Fixpoint least_power (a : poly) (if_absent : option Q) (least : Q) (p : poly) : option Q :=
   match p with
   | [] => Some least
   | (_, m) :: rest =>
-      match power_in a m with
-      | Some power => least_power a (if Qle_bool least power then least else power) rest
-      | None => None
+      match power_in a m, if_absent with
+      | Some power, _ | None, Some power => least_power a if_absent (if Qle_bool least power then least else power) rest
+      | None, None => None
       end
   end.
 
@@ -119,8 +131,13 @@ Definition is_sum (x : atom) : bool := match x with Atom Sum _ _ => true | _ => 
 (** If every monomial has x: x, or for an exponential its least power, and the quotient. Sums are never taken out. *)
 Definition take_out (x : atom) (p : poly) : option (atom * poly) :=
   match exponential_parts x with
-  | Some (power, a) =>
-      option_map (fun least => (Atom (Exp least) a zero, mul (applied_to (Exp (- least)) a) p)) (least_power a power p)
+  | Some (_, a) =>
+      let first_power := match power_in a (snd (hd (0%Q, []) p)) with Some own => own | None => 0%Q end in
+      match least_power a (if is_always_taken_out x then Some 0%Q else None) first_power p with
+      | Some least =>
+          if Qeq_bool least 0 then None else Some (Atom (Exp least) a zero, mul (applied_to (Exp (- least)) a) p)
+      | None => None
+      end
   | None =>
       if negb (is_sum x) && forallb (fun t => existsb (same_atom x) (snd t)) p
       then Some (x, linearly (fun m => of_monomial (without x m)) p) else None
@@ -136,15 +153,15 @@ Lemma eval_take_out w x p y quotient v i :
   take_out x p = Some (y, quotient) -> eval_atom w y v i * eval w quotient v i = eval w p v i.
 Proof.
   unfold take_out. destruct (exponential_parts x) as [[power a]|].
-  - destruct (least_power a power p) as [least|]; intros [= <- <-].
+  - destruct (least_power a _ _ p) as [least|]; [destruct (Qeq_bool least 0)|]; intros [= <- <-].
     rewrite eval_mul, (eval_negative_power w least a zero). field. apply Rgt_not_eq, exp_pos.
   - destruct (_ && _) eqn:Hshared; intros [= <- <-]. apply andb_prop in Hshared as [_ Hshared].
     induction p as [|[c m] p IH]; [apply Rmult_0_r|]. apply andb_prop in Hshared as [Hin Hrest].
     rewrite eval_linearly, eval_cons, eval_of_monomial, <- (IH Hrest), <- (eval_without w x m v i Hin). ring.
 Qed.
 
-Fixpoint take_all_out (candidates : monomial) (p : poly) : monomial * poly :=
-  match candidates with
+Fixpoint take_all_out (factors : monomial) (p : poly) : monomial * poly :=
+  match factors with
   | [] => ([], p)
   | x :: others =>
       match take_out x p with
@@ -153,10 +170,10 @@ Fixpoint take_all_out (candidates : monomial) (p : poly) : monomial * poly :=
       end
   end.
 
-Lemma eval_take_all_out w candidates p v i :
-  let (shared, rest) := take_all_out candidates p in eval_monomial w shared v i * eval w rest v i = eval w p v i.
+Lemma eval_take_all_out w factors p v i :
+  let (shared, rest) := take_all_out factors p in eval_monomial w shared v i * eval w rest v i = eval w p v i.
 Proof.
-  revert p. induction candidates as [|x others IH]; intros p; cbn [take_all_out]; [apply Rmult_1_l|].
+  revert p. induction factors as [|x others IH]; intros p; cbn [take_all_out]; [apply Rmult_1_l|].
   destruct (take_out x p) as [[y quotient]|] eqn:Hout; [|apply IH].
   specialize (IH quotient). destruct (take_all_out others quotient) as [shared rest].
   rewrite <- (eval_take_out w _ _ _ _ v i Hout), <- IH. apply Rmult_assoc.
@@ -171,14 +188,16 @@ Proof.
   destruct (leading_sign_cases p) as [-> | ->]; unfold Q2R at 1; cbn [Qnum Qden]; lra.
 Qed.
 
+Definition candidates (p : poly) : monomial := snd (hd (0%Q, []) p) ++ filter is_always_taken_out (atoms p).
+
 Definition factored (p : poly) : Q * monomial * poly :=
-  let (shared, rest) := take_all_out (snd (hd (0%Q, []) p)) p in
+  let (shared, rest) := take_all_out (candidates p) p in
   let c := signed_content rest in (c, shared, scale (/ c) rest).
 
 Lemma eval_factored w p v i :
   let '(c, shared, rest) := factored p in Q2R c * eval_monomial w shared v i * eval w rest v i = eval w p v i.
 Proof.
-  unfold factored. pose proof (eval_take_all_out w (snd (hd (0%Q, []) p)) p v i) as Hproduct.
+  unfold factored. pose proof (eval_take_all_out w (candidates p) p v i) as Hproduct.
   destruct (take_all_out _ p) as [shared rest].
   rewrite eval_scale, Q2R_inverse, <- Hproduct. field. apply signed_content_nonzero.
 Qed.
