@@ -37,7 +37,8 @@ def objection(text):
 
 def exported(source, params=None):
     result = check(source, params, quick=True, timeout=600, coq="export")
-    assert {each.name: each.verdict for each in result.claims if not each.coq and not each.claim.granted} == {}
+    wanted = [each for each in result.claims if not (each.claim.granted or each.claim.refute)]
+    assert {each.name: each.verdict for each in wanted if not each.coq} == {}
     assert [each.coq_reason for each in result.claims if each.coq_reason] == []
     return result.coq
 
@@ -77,6 +78,15 @@ theorem Statement: c * S <= c * T
 lemma assumed: exp(in_ + R) > 0 for in_ in real, R in real
 """,
     "no inputs": "game open\nstate s = 1\nupdate s = 2 * s\ninvariant doubling: s == 2 ** t\n",
+    "an unwritten invariant of a scope without claims": """game open
+param a in real
+reveal v in [0, 1]
+state s = 0
+update s = s + v
+refute theorem late: t < 100000
+theorem root: sqrt(s) * a >= 0
+    assume a >= 0
+""",
     "equal first values": """game open
 state a[i] = 1
 state b[i] = 1

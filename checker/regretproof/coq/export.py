@@ -219,7 +219,7 @@ class _FileWriter:
             theorems.append(sentence("Definition others' :=", f"({', '.join(others)}).", indent=0))
             theorems[-1] += "\nPrint Assumptions others'."
         stated = {*claims, *(each for own in grants.values() for each in own)}
-        statement = self.statement.text([each for each in self._system.claims if each in stated])
+        statement = self.statement.text([each for each in self._system.claims if each in stated], self._lemmas.scopes)
         proofs = "\n".join(["Module Proofs.", "Import Reflection.", *self._sentences.lines, "End Proofs."])
         return "\n\n".join([HEAD, statement, proofs, *theorems]) + "\n"
 

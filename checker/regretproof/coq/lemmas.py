@@ -36,15 +36,16 @@ class Lemmas:
     def __init__(self, statement: StatementModule, facts: FileFacts, sentences: Sentences) -> None:
         self._statement, self._facts, self._sentences = statement, facts, sentences
         self.name, self.of = cache(self._declare), cache(self._of)
-        self._is_prepared = False
+        self.scopes: list[Scope] = []  # Those of the game that have been spoken of.
 
     def _game(self, scope: Scope) -> GameText | None:
         if not scope.has_game:
             return None
         game = self._statement.game
-        if not self._is_prepared:
-            self._is_prepared = True
+        if not self.scopes:
             self._sentences.lines += _about_the_game(game, scope)
+        if scope not in self.scopes:
+            self.scopes.append(scope)
         return game
 
     def _declare(self, fact: ShownFact) -> str:

@@ -278,14 +278,14 @@ class StatementModule:
         assert self._game
         return self._game
 
-    def text(self, claims: Sequence[Claim]) -> str:
+    def text(self, claims: Sequence[Claim], scopes: Sequence[Scope]) -> str:
+        """`scopes` are those of the game that the claims or their proofs speak of."""
         stated = []
         for claim in claims:
             written = self._written.get(id(claim.statement))
             body = self.game.claim(claim, written) if written and claim.scope.has_game else _lemma(claim)
             remark = f"  (* The {'granted ' if claim.granted else ''}{claim.kind} on line {claim.line}. *)"
             stated.append(f"{remark}\n" + sentence(f"Definition {self.names[claim]} :=", *body[:-1], f"{body[-1]}."))
-        scopes = list({claim.scope: None for claim in claims if claim.scope.has_game})
         definitions = self.game.definitions(scopes) if scopes else []
         return "\n\n".join(["Module Statement.", *definitions, *stated, "End Statement."])
 
