@@ -52,7 +52,7 @@ def test_an_installed_copy_has_its_own_library(project, tmp_path, packaged):
     pip("install", "--no-compile", "--target", site, packaged(project, tmp_path))
     package = site / "regretproof"
     assert {path.stem for path in package.rglob("proofs/**/*.proof")} == set(library.files())
-    assert (package / "py.typed").is_file()
+    assert (package / "py.typed").is_file() and (package / "coq" / "Library" / "Vocabulary.v").is_file()
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
     assert str(package / "proofs") in call(
         sys.executable, "-m", "regretproof", "check", "consistent", "--json", **elsewhere
