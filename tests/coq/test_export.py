@@ -111,11 +111,14 @@ def test_an_earlier_export_stays_in_the_project(tmp_path):
     for name in ("a-b", "c"):
         (tmp_path / f"{name}.proof").write_text(SQUARE)
     assert "a-b.proof is a_b.v" in invoke("check", tmp_path / "a-b.proof", "--emit-coq", folder, columns=500).stderr
-    assert invoke("check", tmp_path / "c.proof", "--emit-coq", folder, "--force").status == 0
+    assert invoke("check", tmp_path / "c.proof", "--emit-coq", folder).status == 0
     assert [each for each in (folder / "_CoqProject").read_text().splitlines()[1:] if "/" not in each] == [
         "a_b.v",
         "c.v",
     ]
+    (folder / "_CoqProject").write_text("mine")
+    assert invoke("check", tmp_path / "c.proof", "--emit-coq", folder).status == 2
+    assert (folder / "_CoqProject").read_text() == "mine"
 
 
 def test_without_a_proof_nothing_is_written(tmp_path):

@@ -196,15 +196,21 @@ def _leaves(results: Sequence[FileResult], folder: Path) -> Iterator[tuple[Path,
 
 
 def _write_for_coq(results: Sequence[FileResult], folder: Path, outputs: Outputs) -> None:
-    from ..coq.project import exported_to, file_names, project
+    from ..coq.project import LISTING, exported_to, file_names, project
 
     proved = {label: result for label, result in _labelled(results) if result.coq}
     named = dict(zip(file_names(proved), proved.values(), strict=True))
     if not named:
         note("There is no proof to write for Coq.")
         return
-    files = project({name: str(result.coq) for name, result in named.items()}, exported_to(folder))
-    outputs.write_all({folder / name: text for name, text in files.items()})
+    earlier, listing = exported_to(folder), folder / LISTING
+    texts = project({name: str(result.coq) for name, result in named.items()}, earlier)
+    files = {folder / name: text for name, text in texts.items()}
+    # A list that we wrote, and that nobody has edited, may grow unasked.
+    is_ours = listing.is_file() and listing.read_bytes() == project({}, earlier)[LISTING].encode()
+    grown = {listing: files.pop(listing)} if is_ours else {}
+    outputs.write_all(files)
+    Outputs(force=True).write_all(grown)
     renamed = (f"{each.path} is {name}." for name, each in named.items() if Path(name).stem != Path(each.path).stem)
     note(*renamed, "Written. To have Coq check it, run this in the folder:")
     note("  coq_makefile -f _CoqProject -o Makefile && make")

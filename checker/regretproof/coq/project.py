@@ -10,6 +10,7 @@ from .export import HEAD
 from .wording import Identifiers
 
 ROOT = "Regretproof"
+LISTING = "_CoqProject"
 
 
 def library() -> dict[str, str]:
@@ -33,4 +34,4 @@ def exported_to(folder: Path) -> list[str]:
 def project(exported: Mapping[str, str], others: Iterable[str] = ()) -> dict[str, str]:
     """The text of every file, by its path. The `others` are to be built too."""
     sources = library() | dict(exported)
-    return sources | {"_CoqProject": "\n".join([f"-Q . {ROOT}", *sorted({*sources, *others}), ""])}
+    return sources | {LISTING: "\n".join([f"-Q . {ROOT}", *sorted({*sources, *others}), ""])}
