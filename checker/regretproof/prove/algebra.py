@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from gmpy2 import gcd, lcm, mpq
 
+from ..kernel.arithmetic import with_bits
+from ..kernel.formulas import Formula, Junction, compare, every, some
 from ..kernel.functions import common_factor, exp
 from ..kernel.terms import (
     MAX_POWER,
@@ -53,10 +55,11 @@ def booleans(poly: Poly) -> list[Atom]:
     return [factor for factor in poly.atoms if factor.sort is Sort.BOOLEAN]
 
 
-def supposing(poly: Poly, case: Atom, value: bool) -> Poly:
-    """The polynomial once a Boolean is known."""
-    kept = ((m, c) for m, c in poly.terms.items() if value or (case, 1) not in m)
-    return total(term(part(monomial, lambda factor: factor is not case), c) for monomial, c in kept)
+def with_bit(formula: Formula, bit: Atom, value: bool) -> Formula:
+    """The formula once a Boolean is known."""
+    if isinstance(formula, Junction):
+        return (every if formula.conjunctive else some)(with_bit(each, bit, value) for each in formula.parts)
+    return compare(with_bits(formula.poly, {bit: value}), formula.op)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -8,10 +8,11 @@ from functools import lru_cache
 from gmpy2 import mpq
 
 from ..base.budget import Budget
+from ..kernel.arithmetic import with_bits
 from ..kernel.formulas import Relation, some
 from ..kernel.functions import FUNCTIONS, argmax
 from ..kernel.terms import ONE, Atom, Monomial, Poly, Rational, Sort, as_poly, term
-from .algebra import booleans, exp_part, exponent, factors, has_common_atom, part, real_part, supposing, varying
+from .algebra import booleans, exp_part, exponent, factors, has_common_atom, part, real_part, varying
 from .ends import End, added, best_of, enclosed, packed, rounded
 from .facts import Fact, Reason, rule, square_of
 
@@ -206,7 +207,7 @@ class Bounds:
         values = [
             value for value, ruled in ((False, true and true.positive), (True, false and false.value > -1)) if not ruled
         ]
-        ends = [self.lower(supposing(poly, case, value)) for value in values]
+        ends = [self.lower(with_bits(poly, {case: value})) for value in values]
         if not ends or not all(ends):
             return None
         least = min(filter(None, ends), key=lambda end: (end.value, end.strict))

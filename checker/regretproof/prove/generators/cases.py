@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...kernel.formulas import FALSE, Formula, Junction, Relation, compare, every, some
+from ...kernel.formulas import FALSE, Formula, Relation, compare
 from ...kernel.terms import Atom, Poly, Sort
 from ..agenda import Steps
-from ..algebra import booleans, supposing
+from ..algebra import booleans, with_bit
 from ..cancelling import cancelled
 from ..facts import Fact, from_ledger
 from ..prices import AT_ONCE, DETOUR, GAMBLE, LAST_RESORT, REWRITE, STEP
@@ -182,12 +182,7 @@ def on_zero(search: Search) -> None:
 
 
 def _given(fact: Fact, selector: Atom, value: bool, supposed: Fact) -> Fact:
-    def read(formula: Formula) -> Formula:
-        if isinstance(formula, Junction):
-            return (every if formula.conjunctive else some)(map(read, formula.parts))
-        return compare(supposing(formula.poly, selector, value), formula.op)
-
-    return fact.giving(read(fact.formula), supposed) if selector in fact.atoms else fact
+    return fact.giving(with_bit(fact.formula, selector, value), supposed) if selector in fact.atoms else fact
 
 
 def on_premise(search: Search) -> None:

@@ -9,7 +9,7 @@ from gmpy2 import mpq
 from ...kernel.formulas import Relation, compare, implies, some
 from ...kernel.functions import exp, ln
 from ...kernel.terms import SIZE, Monomial, Poly, product, term, total
-from ..algebra import Application, booleans, exp_part, has_common_atom, has_sum, supposing
+from ..algebra import Application, booleans, exp_part, has_common_atom, has_sum, with_bit
 from ..bounds import Bounds
 from ..cancelling import cancelled
 from ..facts import Fact, incidental, rule
@@ -118,7 +118,7 @@ def _cases(fact: Fact, literal: Relation) -> Iterator[tuple[Fact, Relation]]:
     if not found or len(found) > MAX_CASES:
         return
     for value in (False, True):
-        plain = compare(supposing(literal.poly, found[0], value), literal.op)
+        plain = with_bit(literal, found[0], value)
         if isinstance(plain, Relation):
             other = compare(found[0].poly, "==" if value else "!=")
             yield from _cases(

@@ -11,11 +11,12 @@ from itertools import chain, islice, product
 from typing import NamedTuple
 
 from ...base.budget import Budget
+from ...kernel.arithmetic import implied_by
 from ...kernel.derivations import Use
 from ...kernel.formulas import TRUE, Formula, Junction, Relation, compare, every, rebuilt_formula, some
 from ...kernel.ledger import LEDGER
 from ...kernel.terms import MAX_POWER, ZERO, Atom, Poly, Sort, divided, term
-from ..algebra import exact_quotient, exponent, factors, supposing
+from ..algebra import exact_quotient, exponent, factors, with_bit
 from ..facts import Fact, rule
 from ..solving import Solvers
 from .identities import Identities
@@ -131,17 +132,7 @@ def _on_booleans(parts: list[Formula]) -> Iterator[_Reduction]:
     bits = [each for each in Fact(every(parts)).atoms if each.sort is Sort.BOOLEAN]
     if bits:
         bit = max(bits, key=lambda each: len(list(each.poly.nested_atoms())))
-        cases = [_with_bit(every(parts), bit, value) for value in (True, False)]
-        if bit.kind in ("zero", "nonnegative"):
-            test = compare(bit.args[0], "==" if bit.kind == "zero" else ">=")
-            cases = [cases[0] & test, cases[1] & ~test]
-        yield _Reduction((), cases)
-
-
-def _with_bit(formula: Formula, bit: Atom, value: bool) -> Formula:
-    if isinstance(formula, Relation):
-        return compare(supposing(formula.poly, bit, value), formula.op)
-    return (every if formula.conjunctive else some)(_with_bit(part, bit, value) for part in formula.parts)
+        yield _Reduction((), [with_bit(every(parts), bit, value) & implied_by(bit, value) for value in (True, False)])
 
 
 def _on_alternatives(parts: list[Formula]) -> Iterator[_Reduction]:

@@ -11,6 +11,7 @@ from itertools import product
 
 from ...base.budget import Budget
 from ...exact.numbers import fraction
+from ...kernel.arithmetic import with_bits
 from ...kernel.chance import RunMean
 from ...kernel.formulas import Formula, compare, instance, relations
 from ...kernel.functions import argmax, at, replace_atoms, summed
@@ -20,7 +21,7 @@ from ...language.building import comparison, conjuncts
 from ...language.syntax import Compare, Cond, Expr, Name, Num, Power, Reduce, Unary
 from ...language.system import Assign, Choose
 from ...language.trees import children, free_index, map_children, walk
-from ...prove.algebra import booleans, supposing
+from ...prove.algebra import booleans
 from ...prove.bounds import Bounds
 from ...prove.facts import Fact
 from .forms import FormWriter, seems_zero, simplified, size, summands
@@ -93,11 +94,7 @@ class Board:
         return all(seems_zero(each) for each in self.in_worlds(gap))
 
     def in_worlds(self, poly: Poly) -> Iterator[Poly]:
-        for world in self.worlds:
-            value = poly
-            for unknown, truth in world.items():
-                value = supposing(value, unknown, truth)
-            yield value
+        return (with_bits(poly, world) for world in self.worlds)
 
     def decides(self, test: Expr) -> bool | None:
         """The truth of the test, if this case settles it."""
