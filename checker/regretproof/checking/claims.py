@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from ..theory.claims import ClassFinding
 
 PROVING_SHARE = 0.7
+_EXPORTED = (Verdict.PROVED, Verdict.CONDITIONAL)
 
 
 @one_at_a_time
@@ -133,7 +134,7 @@ class _Check:
         from ..coq.running import confirmed
 
         began = time.monotonic()
-        claims = [each.claim for each in self.result().claims if each.verdict in (Verdict.PROVED, Verdict.CONDITIONAL)]
+        claims = [each.claim for each in self._shown(self._decided()) if each.verdict in _EXPORTED]
         write = partial(export, self.system, self.prover.outcomes if self.prover else {})
         self.say("checking with Coq" if self.options.coq == "run" else "writing for Coq")
         self.exported = confirmed(write, claims, self.options.timeout) if self.options.coq == "run" else write(claims)
@@ -141,7 +142,7 @@ class _Check:
         self.limits = replace(self.limits, deadline=self.limits.deadline + time.monotonic() - began)
 
     def _with_coq(self, result: ClaimResult) -> ClaimResult:
-        if not self.exported or result.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL):
+        if not self.exported or result.verdict not in _EXPORTED:
             return result
         if result.name in self.exported.left_out:
             return replace(result, coq=InCoq.LEFT_OUT, coq_reason=self.exported.left_out[result.name])
@@ -151,11 +152,17 @@ class _Check:
         self.say(f"searching further for a counterexample to {', '.join(names)}")
         self._search([self.gathered[name] for name in names], thorough=True)
 
-    def result(self) -> FileResult:
+    def _decided(self) -> dict[str, ClaimResult]:
         false = [name for name, each in self.gathered.items() if each.witness]
-        results = {name: decide(self.system, each, false) for name, each in self.gathered.items()} | self.of_classes
+        return {name: decide(self.system, each, false) for name, each in self.gathered.items()} | self.of_classes
+
+    def _shown(self, results: dict[str, ClaimResult]) -> list[ClaimResult]:
         shown = with_supports(self.asked, results)
-        in_order = tuple(self._with_coq(results[claim.name]) for claim in self.system.claims if claim.name in shown)
+        return [results[claim.name] for claim in self.system.claims if claim.name in shown]
+
+    def result(self) -> FileResult:
+        results = self._decided()
+        in_order = tuple(map(self._with_coq, self._shown(results)))
         timed_out = self.limits.expired or any(each.timed_out for each in results.values())
         leaves = _leaves(self.prover) if self.prover and self.options.keep_leaves else []
         coq = self.exported.text if self.exported and self.exported.rests_on else None

@@ -32,6 +32,15 @@ class Phase(Enum):
         """The state that its goal is about."""
         return {Phase.SETUP: Time.START, Phase.START: Time.START, Phase.STEP: Time.AFTER}.get(self, Time.NOW)
 
+    @property
+    def given_time(self) -> Time:
+        """The state that its hypotheses are about."""
+        return Time.START if self.time is Time.START else Time.NOW
+
+    @property
+    def in_round(self) -> bool:
+        return self in (Phase.ROUND, Phase.STEP)
+
 
 @dataclass(frozen=True)
 class FactCase:

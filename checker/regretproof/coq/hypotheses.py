@@ -121,7 +121,7 @@ class Hypotheses:
         if phase is not Phase.START:
             self.known.learn([facts.reader.statement(TIME_RANGE)], lambda: "(time_range (clock' c) Reached)")
             self._learn_facts(facts.of_states)
-        if phase in (Phase.ROUND, Phase.STEP):
+        if phase.in_round:
             self.known.learn([facts.reader.statement(TIME_LEFT)], lambda: "(time_left (clock' c) Reached Left)")
             if fact.after is None:
                 self.known.learn_each(game.allowed(fact.scope), lambda: self._allowed)
@@ -152,7 +152,7 @@ class Hypotheses:
 
     def _learn_facts(self, facts: Iterable[ShownFact]) -> None:
         for fact in facts:
-            time = Time.START if fact.phase is Phase.SETUP else Time.NOW
+            time = fact.phase.time
             self.known.learn(fact.says(time), partial(self._applied, fact, time, self.known))
 
     def cite(self, fact: ShownFact, time: Time, theirs: ScopeFacts) -> Cited:

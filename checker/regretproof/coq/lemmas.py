@@ -52,7 +52,7 @@ class Lemmas:
         """Define what the fact says. One that depends on the number of rounds takes c and k."""
         game, name = self._game(fact.scope), self._sentences.fresh("fact")
         words = wording(game, fact.scope)
-        says = words.claim(fact.says(Time.START if fact.phase is Phase.SETUP else Time.NOW))
+        says = words.claim(fact.says(fact.phase.time))
         given = words.premises(suppositions(fact.after or ()))
         if not game:
             binders = "".join(f"forall {each} : R, " for each in variables(fact.scope))

@@ -56,8 +56,7 @@ class ScriptWriter:
         self._lines = self._derivation(case.checked.derivation if case.checked else ())
         said = (case.goal, *(each for _, says in self._positions for each in says))
         self.has_means = fact.over_runs or any("RoundMean" in each.kinds for each in said)
-        in_round = case.phase in (Phase.ROUND, Phase.STEP)
-        self._draws = list(self._drawn()) if self.has_means and in_round else []
+        self._draws = list(self._drawn()) if self.has_means and case.phase.in_round else []
         if self.has_means and self._data.expansions:
             raise CannotExport("it uses Taylor's theorem and a mean in one goal. State the estimate as a `lemma`")
 
@@ -176,12 +175,12 @@ class ScriptWriter:
         actions = list(scope.setup)
         if phase.time is not Time.START:
             true += (TIME_RANGE, *scope.guarantees.always)
-        if phase in (Phase.ROUND, Phase.STEP):
+        if phase.in_round:
             true.append(TIME_LEFT)
             actions += scope.round
         sources = [(Aspect.TRUE, each) for each in true]
         sources += ((aspect, expr) for action in actions for expr, aspect, _ in parts(action))
-        if phase in (Phase.ROUND, Phase.STEP):
+        if phase.in_round:
             sources += ((Aspect.TRUE, each) for each in scope.guarantees.settled)
         found: dict[Formula, tuple[Aspect, Expr]] = {}
         for aspect, expr in sources:
@@ -191,7 +190,7 @@ class ScriptWriter:
         return found
 
     def _read(self, given: Expr) -> CoqExpr:
-        return self._reader.statement(given, Time.START if self._case.phase.time is Time.START else Time.NOW)
+        return self._reader.statement(given, self._case.phase.given_time)
 
     def _is_at_hand(self, aspect: Aspect, statement: CoqExpr) -> bool:
         needed = self._reader.conditions(statement) if aspect is Aspect.DEFINED else (statement,)
@@ -225,7 +224,7 @@ class ScriptWriter:
             case "lemma":
                 return f"(Cited {self._lemma(use)})"
         fact = self._facts.of_claim(str(use.name))
-        time = Time.AFTER if use.source == View.AFTER else Time.START if self._case.phase is Phase.START else Time.NOW
+        time = Time.AFTER if use.source == View.AFTER else self._case.phase.given_time
         cited = self._hypotheses.cite(fact, time, self._facts.of_scope(fact.scope))
         return f"(Cited {self._state(cited.premises, cited.says, lambda: cited.proof)})"
 

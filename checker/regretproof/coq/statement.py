@@ -51,6 +51,7 @@ class GameText:
         self.names = {name: identifiers.fresh(name) for name in system.symbols}
         # Coq gives no implicit type to a name that ends in `_`.
         self.binders = Binders(*(identifiers.fresh(each, each[-1]) for each in astuple(Binders())))
+        self.assumed, self.allowed = cache(self._assumed), cache(self._allowed)
         self.has_draws = bool(system.scope.draws)
         self.parameters = [self.symbols[name] for name in system.names("param", "secret")]
         self.state = [self.symbols[name] for name in system.scope.state]
@@ -126,7 +127,7 @@ class GameText:
     def _add(self, key: str, head: str, *body: str) -> None:
         self._definitions[key] = sentence(f"Definition {head} :=", *body[:-1], f"{body[-1]}.")
 
-    def assumed(self, scope: Scope) -> list[CoqExpr]:
+    def _assumed(self, scope: Scope) -> list[CoqExpr]:
         """What is assumed before the first round, besides the sizes."""
         algorithm = self._algorithm
         settings = {each.name: each.value for each in scope.conditions if each.keyword == "with"}
@@ -142,7 +143,7 @@ class GameText:
         nodes = [self.reader.statement(each, Time.START) for each in formulas]
         return [each for each in nodes if each != TRUE] + suppositions(timeline(unwritten, self.reader, Time.START))
 
-    def allowed(self, scope: Scope) -> list[CoqExpr]:
+    def _allowed(self, scope: Scope) -> list[CoqExpr]:
         """What is assumed of every round."""
         algorithm, game = self._algorithm, self._algorithm.game
         assumptions = [each for each in scope.round if isinstance(each, Assume)]
