@@ -84,7 +84,7 @@ _HOMES = {
 
 
 def _html(result: object) -> str:
-    from .api import notebook_html
+    from .pages import notebook_html
 
     return notebook_html(result)
 

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias, Unpack
 
 from . import language
-from .base.budget import Budget
 from .base.errors import InputError
 from .base.status import Status, gravest
 from .base.threads import one_at_a_time
@@ -39,7 +38,6 @@ if TYPE_CHECKING:
 
     from .checking.results import ClaimResult, FileResult
     from .exact.trace import Row
-    from .present.page.report import Chapter
     from .prove.memory import Memory
     from .running.playing import Run
     from .running.regions import Extent
@@ -55,7 +53,6 @@ Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 Range: TypeAlias = int | Iterable[int]
 Progress: TypeAlias = Callable[[str], None]
 
-_REPAIR_SECONDS = 30.0
 _CHECKED_ALREADY = "These claims have been checked. Pass `params` along with the file itself."
 
 
@@ -380,6 +377,7 @@ def report(
     """A page about files, or about their results. `timeout` is for checking a file, and again for its searches."""
     from .base.parallel import map_jobs
     from .checking.results import FileResult
+    from .pages import written_chapter
     from .present.page.report import chapters, page_html
 
     given = list(listed(files))
@@ -392,7 +390,7 @@ def report(
     results = results or check_all(given, params, timeout=timeout, jobs=jobs, executor=executor, progress=progress)
     progress("Drawing the page")
     contents = chapters(results)
-    write = partial(_chapter_html, alone=len(contents) == 1, timeout=timeout)
+    write = partial(written_chapter, alone=len(contents) == 1, timeout=timeout)
     return ReportPage(page_html(contents, map_jobs(write, contents, jobs=jobs, executor=executor), title), results)
 
 
@@ -440,16 +438,6 @@ def grade(
     return grading.Grades(task.system.path, marks, skipped, needs_no_work)
 
 
-@one_at_a_time
-def notebook_html(result: object) -> str:
-    """What Jupyter shows. A file gets its chapter less the searches, which would keep the cell waiting."""
-    from .checking.results import FileResult
-    from .present.page.notebook import cell_html
-    from .teach.explanation import explanation_with_proofs
-
-    return cell_html(explanation_with_proofs(result) if isinstance(result, FileResult) else result)
-
-
 def _checked(
     source: Source | FileResult, params: Params | None, names: list[str], timeout: float
 ) -> tuple[FileResult, list[ClaimResult]]:
@@ -466,34 +454,6 @@ def _checked(
         language.find_claim(system, name)
     file = source if isinstance(source, FileResult) else check(system, timeout=timeout)
     return file, [file[name] for name in names]
-
-
-@one_at_a_time
-def _chapter_html(chapter: Chapter, alone: bool, timeout: float) -> str:
-    from .present.page.report import chapter_html
-    from .teach.explanation import explanation_with_proofs, with_tightness
-
-    budget = Budget.lasting(timeout)
-    found = explanation_with_proofs(chapter.file, seconds=timeout)
-    found = replace(found, repairs=_repairs(chapter.file, budget))
-    found = with_tightness(found, budget.seconds)
-    return chapter_html(chapter, replace(found, timed_out=not budget.seconds), alone=alone)
-
-
-def _repairs(file: FileResult, budget: Budget) -> dict[str, ClaimResult]:
-    from .teach.corrections import could_repair, uncorrected
-
-    repairs = {}
-    for false in uncorrected(file):
-        if file.system and budget.seconds:
-            from .suggest import suggest
-
-            seconds = min(_REPAIR_SECONDS, budget.seconds / 2)  # Its final check takes as long again.
-            advice = suggest(file.system, theorem=false.name, timeout=seconds)
-            found = (advice.result[each.theorem] for each in advice.suggestions if each.kind == "repair")
-            if repair := next((each for each in found if could_repair(each.claim, false.claim)), None):
-                repairs[false.name] = repair
-    return repairs
 
 
 def _sizes(name: str, given: Range) -> list[int]:
